@@ -1,0 +1,177 @@
+package dev.escapement.timer;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A timer with a thread of its own: a drop-in for a one-thread {@link ScheduledThreadPoolExecutor} with
+ * remove-on-cancel. Every method is thread-safe.
+ *
+ * <p>There is no tick to choose: each task starts at its own nanosecond, as closely as the {@link WaitStrategy} allows.
+ * Tasks run on the timer's thread unless the builder is given an executor. The thread starts with the timer and, by
+ * default, keeps the JVM alive until the timer is closed. If it dies, the timer shuts down and the pending futures fail.
+ */
+public final class HashedWheelTimer extends TimerService {
+    private final TimerThread thread;
+
+    /** Starts a timer with the defaults of {@link Builder}. */
+    public HashedWheelTimer() {
+        this(new TimerThread(builder()));
+    }
+
+    private HashedWheelTimer(TimerThread thread) {
+        super(thread.engine);
+        this.thread = thread;
+        thread.start();
+    }
+
+    /**
+     * Begins a timer with settings of its own.
+     *
+     * @return a builder that holds the defaults
+     */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /**
+     * Says how the thread waits.
+     *
+     * @return the strategy that was set last
+     */
+    public WaitStrategy waitStrategy() {
+        return thread.strategy();
+    }
+
+    /**
+     * Changes how the thread waits, ending the wait that it is in. No timer is disturbed.
+     *
+     * @param strategy for example, spinning while a market is open and parking overnight
+     */
+    public void setWaitStrategy(WaitStrategy strategy) {
+        thread.changeStrategy(requireNonNull(strategy, "strategy"));
+    }
+
+    @Override
+    void finishDueTasks() {
+        thread.join();
+    }
+
+    @Override
+    public String toString() {
+        String state = isTerminated() ? "terminated" : isShutdown() ? "shutting down" : "running";
+        return "HashedWheelTimer[" + state + ", " + pendingCount() + " pending, " + waitStrategy() + "]";
+    }
+
+    /**
+     * The settings of a timer. Not thread-safe. A null throws {@link NullPointerException} and a value out of range
+     * {@link IllegalArgumentException}, at once.
+     */
+    public static final class Builder {
+        private static final AtomicInteger THREAD_NUMBER = new AtomicInteger();
+
+        WaitStrategy waitStrategy = WaitStrategy.parkThenSpin();
+        ThreadFactory threadFactory = Builder::newDefaultThread;
+
+        @Nullable
+        Executor executor;
+
+        ErrorHandler errorHandler = TimerLog.LOGGING_HANDLER;
+        long maxPending = Long.MAX_VALUE;
+        long slowTaskThresholdNs = MILLISECONDS.toNanos(10);
+
+        private Builder() {}
+
+        /**
+         * Sets how the thread waits for the next deadline.
+         *
+         * @param strategy by default {@link WaitStrategy#parkThenSpin()}
+         * @return this builder
+         */
+        public Builder waitStrategy(WaitStrategy strategy) {
+            this.waitStrategy = requireNonNull(strategy, "waitStrategy");
+            return this;
+        }
+
+        /**
+         * Sets what makes the timer's one thread.
+         *
+         * @param factory by default it makes a thread named {@code escapement-timer-N} that is not a daemon
+         * @return this builder
+         */
+        public Builder threadFactory(ThreadFactory factory) {
+            this.threadFactory = requireNonNull(factory, "threadFactory");
+            return this;
+        }
+
+        /**
+         * Runs tasks on an executor, so that a slow one delays no other. The timer never shuts it down. It must run
+         * each task or throw: a rejection fails the task's future, but a task dropped in silence stays pending.
+         *
+         * @param executor by default there is none, and tasks run on the timer's thread
+         * @return this builder
+         */
+        public Builder executor(Executor executor) {
+            this.executor = requireNonNull(executor, "executor");
+            return this;
+        }
+
+        /**
+         * Sets who hears of the failures that nobody would otherwise see.
+         *
+         * @param handler by default they are logged through SLF4J
+         * @return this builder
+         */
+        public Builder errorHandler(ErrorHandler handler) {
+            this.errorHandler = requireNonNull(handler, "errorHandler");
+            return this;
+        }
+
+        /**
+         * Limits {@link TimerService#pendingCount}. At the limit, scheduling throws {@link RejectedExecutionException}.
+         *
+         * @param limit at least 1; by default there is none
+         * @return this builder
+         */
+        public Builder maxPending(long limit) {
+            this.maxPending = Admission.checkLimit(limit);
+            return this;
+        }
+
+        /**
+         * Sets how long a task may hold the timer's thread before a warning names it. Warnings come at most once in
+         * ten seconds, after the task has returned.
+         *
+         * @param threshold longer than zero; by default 10 ms
+         * @return this builder
+         */
+        public Builder slowTaskThreshold(Duration threshold) {
+            this.slowTaskThresholdNs = Nanos.ofPositive("slowTaskThreshold", threshold);
+            return this;
+        }
+
+        /**
+         * Starts a timer. What the thread factory or its thread's {@code start} throws is passed on.
+         *
+         * @return a timer whose thread is running
+         * @throws IllegalStateException if there is no thread, or the wait strategy cannot start
+         */
+        public HashedWheelTimer build() {
+            return new HashedWheelTimer(new TimerThread(this));
+        }
+
+        private static Thread newDefaultThread(Runnable loop) {
+            Thread thread = new Thread(null, loop, "escapement-timer-" + THREAD_NUMBER.incrementAndGet(), 0, false);
+            thread.setDaemon(false);
+            return thread;
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package dev.escapement.timer;
+
+import static dev.escapement.timer.TaskState.CANCELLED;
+import static dev.escapement.timer.TaskState.FAILED;
+import static dev.escapement.timer.TaskState.outcome;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Delayed;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.RunnableScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** The side of a task that its future's holder reads: the outcome, waiting for it, and the remaining delay. */
+abstract class TaskFuture<V> extends TimerEntry implements RunnableScheduledFuture<V> {
+    private static final VarHandle STATE = Handles.find(MethodHandles.lookup(), "state", int.class);
+    private static final VarHandle WAITERS = Handles.find(MethodHandles.lookup(), "waiters", CountDownLatch.class);
+
+    /**
+     * The task while it waits, its thread while it runs, then its result or failure. One field for the three keeps a
+     * timer to 48 bytes. Each write is published by the change of state that follows it.
+     */
+    @Nullable
+    Object payload;
+
+    /** See {@link TaskState}. */
+    volatile int state;
+
+    /** Made by the first thread that has to wait. */
+    private volatile @Nullable CountDownLatch waiters;
+
+    TaskFuture(Engine engine, Object task, int initialState) {
+        super(engine);
+        payload = task;
+        // A plain write: the push to the inbox publishes it.
+        STATE.set(this, initialState);
+    }
+
+    final boolean compareAndSetState(int expected, int update) {
+        return STATE.compareAndSet(this, expected, update);
+    }
+
+    /** When the next run is due. */
+    long dueNs() {
+        return deadline;
+    }
+
+    /** Called once, after the state has gained its outcome. */
+    void onDone() {
+        // Pairs with the write in latch(): either this read finds the latch, or that thread finds the outcome.
+        CountDownLatch latch = waiters;
+        if (latch != null) {
+            latch.countDown();
+        }
+    }
+
+    @Override
+    public final boolean isDone() {
+        return outcome(state) != 0;
+    }
+
+    @Override
+    public final boolean isCancelled() {
+        return outcome(state) == CANCELLED;
+    }
+
+    @Override
+    public final boolean isPeriodic() {
+        return TaskState.has(state, TaskState.PERIODIC);
+    }
+
+    @Override
+    public final @Nullable V get() throws InterruptedException, ExecutionException {
+        if (!isDone()) {
+            CountDownLatch latch = latch();
+            if (!isDone()) {
+                latch.await();
+            }
+        }
+        return result();
+    }
+
+    @Override
+    public final @Nullable V get(long timeout, TimeUnit unit)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        long timeoutNs = unit.toNanos(timeout);
+        if (!isDone()) {
+            CountDownLatch latch = latch();
+            if (!isDone() && !latch.await(timeoutNs, NANOSECONDS)) {
+                throw new TimeoutException("Not done after " + timeout + " " + unit + ": " + this);
+            }
+        }
+        return result();
+    }
+
+    @Override
+    public final long getDelay(TimeUnit unit) {
+        return unit.convert(dueNs() - engine.nowNs(), NANOSECONDS);
+    }
+
+    @Override
+    public final int compareTo(Delayed other) {
+        if (other instanceof TaskFuture<?> sibling && sibling.engine == engine) {
+            return Long.compare(dueNs(), sibling.dueNs());
+        }
+        return Long.compare(getDelay(NANOSECONDS), other.getDelay(NANOSECONDS));
+    }
+
+    @Override
+    public final String toString() {
+        int current = state;
+        Object task = payload;
+        String detail = task != null && TaskState.isUnstarted(current) ? ": " + TimerLog.nameOf(task) : "";
+        return "Timer[" + TaskState.describe(current) + detail + "]";
+    }
+
+    private CountDownLatch latch() {
+        if (waiters == null) {
+            WAITERS.compareAndSet(this, (CountDownLatch) null, new CountDownLatch(1));
+        }
+        return requireNonNull(waiters);
+    }
+
+    @SuppressWarnings("unchecked") // The payload of a task that succeeded is what its Callable<V> returned.
+    private @Nullable V result() throws ExecutionException {
+        return switch (outcome(state)) {
+            case CANCELLED -> throw new CancellationException("The task was cancelled");
+            case FAILED -> throw new ExecutionException((Throwable) payload);
+            default -> (V) payload;
+        };
+    }
+}

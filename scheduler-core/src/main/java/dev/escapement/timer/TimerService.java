@@ -1,0 +1,180 @@
+package dev.escapement.timer;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * A {@link ScheduledExecutorService} on a timing wheel. The subclasses differ only in what drives it.
+ *
+ * <p>Tasks start in deadline order, ties in order of arrival, and never early. Scheduling and cancelling take constant
+ * time and work from any thread, and a cancelled task is released at once. Wherever the interface leaves a choice, a
+ * timer behaves as {@link ScheduledThreadPoolExecutor} does with remove-on-cancel.
+ */
+public abstract sealed class TimerService implements ScheduledExecutorService, AutoCloseable permits HashedWheelTimer {
+    final Engine engine;
+
+    TimerService(Engine engine) {
+        this.engine = engine;
+    }
+
+    /**
+     * Counts the tasks that have yet to start. A periodic task counts until it ends.
+     *
+     * @return the number that {@code maxPending} limits
+     */
+    public final long pendingCount() {
+        return engine.pendingCount();
+    }
+
+    @Override
+    public final ScheduledFuture<?> schedule(Runnable command, long delay, TimeUnit unit) {
+        return submit(engine.nowNs(), command, unit.toNanos(delay), 0);
+    }
+
+    @Override
+    public final <V> ScheduledFuture<V> schedule(Callable<V> callable, long delay, TimeUnit unit) {
+        return submit(engine.nowNs(), callable, unit.toNanos(delay), TaskState.CALLABLE);
+    }
+
+    @Override
+    public final ScheduledFuture<?> scheduleAtFixedRate(
+            Runnable command, long initialDelay, long period, TimeUnit unit) {
+        return repeat(command, initialDelay, period, unit, true);
+    }
+
+    @Override
+    public final ScheduledFuture<?> scheduleWithFixedDelay(
+            Runnable command, long initialDelay, long delay, TimeUnit unit) {
+        return repeat(command, initialDelay, delay, unit, false);
+    }
+
+    /** Runs a task as soon as the timers already due have started. An exception from it goes to the error handler. */
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public final void execute(Runnable command) {
+        submit(engine.nowNs(), command, 0, TaskState.UNWATCHED);
+    }
+
+    @Override
+    public final Future<?> submit(Runnable task) {
+        return schedule(task, 0, NANOSECONDS);
+    }
+
+    @Override
+    public final <T> Future<T> submit(Runnable task, T result) {
+        return schedule(Executors.callable(task, result), 0, NANOSECONDS);
+    }
+
+    @Override
+    public final <T> Future<T> submit(Callable<T> task) {
+        return schedule(task, 0, NANOSECONDS);
+    }
+
+    @Override
+    public final <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks) throws InterruptedException {
+        return Invocations.all(engine, tasks, Nanos.NEVER);
+    }
+
+    @Override
+    public final <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
+            throws InterruptedException {
+        return Invocations.all(engine, tasks, unit.toNanos(timeout));
+    }
+
+    @Override
+    public final <T> T invokeAny(Collection<? extends Callable<T>> tasks)
+            throws InterruptedException, ExecutionException {
+        try {
+            return Invocations.any(engine, tasks, Nanos.NEVER);
+        } catch (TimeoutException after292Years) {
+            throw new ExecutionException(after292Years);
+        }
+    }
+
+    @Override
+    public final <T> T invokeAny(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        return Invocations.any(engine, tasks, unit.toNanos(timeout));
+    }
+
+    /** Refuses new tasks and cancels the periodic ones. Delayed one-shot tasks still run. Does not wait. */
+    @Override
+    public final void shutdown() {
+        engine.shutDown();
+    }
+
+    /**
+     * Refuses new tasks and interrupts the running ones. Does not wait.
+     *
+     * @return the futures of the tasks that had not started, neither done nor cancelled, in no particular order
+     */
+    @Override
+    public final List<Runnable> shutdownNow() {
+        return engine.stop();
+    }
+
+    @Override
+    public final boolean isShutdown() {
+        return engine.isShutDown();
+    }
+
+    @Override
+    public final boolean isTerminated() {
+        return engine.isTerminated();
+    }
+
+    @Override
+    public final boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
+        return engine.awaitTermination(timeout, unit);
+    }
+
+    /**
+     * Shuts down, lets the tasks that are already due finish, and cancels those that are not, logging how many. So a
+     * forgotten far timer never hangs a try-with-resources block. To let delayed tasks run instead, call
+     * {@link #shutdown} and {@link #awaitTermination} first.
+     *
+     * <p>Called from inside a task, it does not wait. Interrupted while it waits, it cancels what has not started,
+     * interrupts what has, waits for that and returns with the interrupt flag set.
+     */
+    @Override
+    public final void close() {
+        engine.shutDown();
+        long cancelled = engine.cancelBeyond(engine.nowNs());
+        if (cancelled > 0) {
+            TimerLog.LOG.info("Closing the timer cancelled {} task(s) that were not yet due", cancelled);
+        }
+        if (!engine.isRunningTaskOn(Thread.currentThread())) {
+            finishDueTasks();
+        }
+    }
+
+    /** The part of {@link #close} that depends on the driver. */
+    abstract void finishDueTasks();
+
+    private <V> ScheduledFuture<V> submit(long nowNs, Object task, long delayNs, int flags) {
+        requireNonNull(task, "task");
+        return engine.submit(new ScheduledTask<V>(engine, task, Nanos.after(nowNs, delayNs), flags));
+    }
+
+    private ScheduledFuture<?> repeat(Runnable task, long initialDelay, long period, TimeUnit unit, boolean fixedRate) {
+        long firstNs = Nanos.after(engine.nowNs(), unit.toNanos(initialDelay));
+        requireNonNull(task, "task");
+        if (period <= 0) {
+            throw new IllegalArgumentException(
+                    "The time between runs must be above zero, but was " + period + " " + unit);
+        }
+        return engine.submit(new PeriodicTask(engine, task, firstNs, unit.toNanos(period), fixedRate));
+    }
+}

@@ -1,0 +1,201 @@
+package dev.escapement.timer;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Drives an engine from a thread of its own.
+ *
+ * <p>The thread publishes when it means to wake, looks at the inbox once more, and waits. A producer pushes, then reads
+ * that time and wakes the thread if it is too late. Both sides write before they read, so one of them sees the other.
+ */
+final class TimerThread implements Driver {
+    private static final long AWAKE = Long.MIN_VALUE;
+
+    /** Leaves a strategy room to add to a deadline, or subtract two, without overflow. */
+    private static final long LONGEST_WAIT_NS = 1L << 61;
+
+    private static final long CLOSE_WARNING_PERIOD_SECONDS = 10;
+
+    final Engine engine;
+
+    private final long originNanoTime = System.nanoTime();
+    private final PaddedLong wakeAtNs = PaddedLong.of(AWAKE);
+    private final BooleanSupplier woken = this::isWoken;
+    private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
+    private final SlowTaskReporter slowTasks;
+    private final Thread thread;
+
+    private volatile WaitStrategy strategy;
+    private volatile @Nullable InUse inUse;
+
+    private record InUse(WaitStrategy strategy, WaitStrategy.Waiter waiter) {}
+
+    TimerThread(HashedWheelTimer.Builder settings) {
+        engine = new Engine(this, settings.executor, settings.errorHandler, settings.maxPending);
+        slowTasks = new SlowTaskReporter(settings.slowTaskThresholdNs, TimerLog.LOG::warn);
+        strategy = settings.waitStrategy;
+        thread = settings.threadFactory.newThread(this::run);
+        if (thread == null) {
+            throw new IllegalStateException("The thread factory " + settings.threadFactory + " returned no thread");
+        }
+    }
+
+    /** Starts the thread and waits until it can run tasks, so that a failure to start reaches the caller. */
+    void start() {
+        thread.start();
+        boolean interrupted = false;
+        try {
+            while (true) {
+                boolean alive = thread.isAlive();
+                try {
+                    ready.get(20, MILLISECONDS);
+                    return;
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                } catch (ExecutionException e) {
+                    throw new IllegalStateException("The timer thread failed to start: " + e.getCause(), e.getCause());
+                } catch (TimeoutException e) {
+                    if (!alive) {
+                        throw new IllegalStateException(
+                                thread + " ended without running the timer; check its factory", e);
+                    }
+                }
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    @Override
+    public long nowNs() {
+        return System.nanoTime() - originNanoTime;
+    }
+
+    @Override
+    public void wakeBy(long timeNs) {
+        // Pairs with the write in await. A failed swap means that the thread has moved on, and will see the inbox.
+        long plannedNs = wakeAtNs.get();
+        if (timeNs < plannedNs && wakeAtNs.compareAndSet(plannedNs, AWAKE)) {
+            LockSupport.unpark(thread);
+            try {
+                requireNonNull(inUse).waiter.wake();
+            } catch (RuntimeException e) {
+                // The caller's task is already accepted, so this must not look like a rejection.
+                engine.report(thread, e);
+            }
+        }
+    }
+
+    private boolean isWoken() {
+        return wakeAtNs.get() == AWAKE;
+    }
+
+    WaitStrategy strategy() {
+        return strategy;
+    }
+
+    void changeStrategy(WaitStrategy next) {
+        strategy = next;
+        wakeBy(AWAKE);
+    }
+
+    /** Waits for the running tasks and the thread to end. See {@link TimerService#close}. */
+    void join() {
+        if (Thread.currentThread().equals(thread)) {
+            return;
+        }
+        boolean interrupted = false;
+        while (true) {
+            try {
+                if (engine.awaitTermination(CLOSE_WARNING_PERIOD_SECONDS, SECONDS)) {
+                    thread.join(SECONDS.toMillis(CLOSE_WARNING_PERIOD_SECONDS));
+                    break;
+                }
+                TimerLog.LOG.warn("close() is still waiting for a task of {} to finish", TimerLog.nameOf(thread));
+            } catch (InterruptedException e) {
+                interrupted = true;
+                engine.stop().forEach(unstarted -> ((Future<?>) unstarted).cancel(false));
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void run() {
+        try {
+            TimerSlack.lowerForThisThread();
+            adoptStrategy();
+            ready.complete(true);
+            while (!engine.isTerminated()) {
+                turn();
+            }
+        } catch (Throwable failure) {
+            wakeAtNs.set(AWAKE);
+            if (!ready.completeExceptionally(failure)) {
+                try {
+                    engine.abort(failure);
+                } finally {
+                    engine.report(thread, failure);
+                }
+            }
+        }
+    }
+
+    /** A method of its own, so that the JIT compiles it whole and not as part of an endless loop. */
+    private void turn() {
+        // A leftover interrupt would reach the next task, and turn every park into a spin.
+        Thread.interrupted();
+        long nowNs = nowNs();
+        if (!runNextDue(nowNs)) {
+            long nextNs = engine.prepare(nowNs);
+            if (nextNs > nowNs) {
+                await(nextNs, nowNs);
+            }
+        }
+    }
+
+    /** Holds the only reference to the task, and is off the stack before any wait. */
+    private boolean runNextDue(long nowNs) {
+        Object task = engine.startNextDue(nowNs);
+        if (task == null) {
+            return false;
+        }
+        slowTasks.ran(task, nowNs, nowNs());
+        return true;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void await(long untilNs, long nowNs) {
+        InUse current = adoptStrategy();
+        wakeAtNs.set(untilNs);
+        // Pairs with the writes that come before wakeBy: the inbox's announcement, and changeStrategy.
+        if (!engine.needsAttentionBefore(untilNs) && current.strategy == strategy) {
+            current.waiter.await(originNanoTime + Math.min(untilNs, nowNs + LONGEST_WAIT_NS), woken);
+        }
+        wakeAtNs.set(AWAKE);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private InUse adoptStrategy() {
+        WaitStrategy wanted = strategy;
+        InUse current = inUse;
+        if (current == null || current.strategy != wanted) {
+            current = new InUse(wanted, requireNonNull(wanted.newWaiter(), "newWaiter() returned null"));
+            inUse = current;
+        }
+        return current;
+    }
+}

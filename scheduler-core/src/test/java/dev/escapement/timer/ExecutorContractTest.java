@@ -1,0 +1,67 @@
+package dev.escapement.timer;
+
+import dev.escapement.testing.ExecutorContract;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import org.junit.jupiter.api.Nested;
+
+class ExecutorContractTest {
+    private static ScheduledExecutorService waiting(WaitStrategy strategy) {
+        return HashedWheelTimer.builder().waitStrategy(strategy).build();
+    }
+
+    @Nested
+    class Jdk extends ExecutorContract {
+        @Override
+        protected ScheduledExecutorService newTimer() {
+            ScheduledThreadPoolExecutor executor = new ScheduledThreadPoolExecutor(1);
+            executor.setRemoveOnCancelPolicy(true);
+            return executor;
+        }
+
+        @Override
+        protected long pending(ScheduledExecutorService executor) {
+            return ((ScheduledThreadPoolExecutor) executor).getQueue().size();
+        }
+    }
+
+    @Nested
+    class Default extends ExecutorContract {
+        @Override
+        protected ScheduledExecutorService newTimer() {
+            return new HashedWheelTimer();
+        }
+    }
+
+    @Nested
+    class BusySpin extends ExecutorContract {
+        @Override
+        protected ScheduledExecutorService newTimer() {
+            return waiting(WaitStrategy.busySpin());
+        }
+    }
+
+    @Nested
+    class Backoff extends ExecutorContract {
+        @Override
+        protected ScheduledExecutorService newTimer() {
+            return waiting(WaitStrategy.backoff());
+        }
+    }
+
+    @Nested
+    class Park extends ExecutorContract {
+        @Override
+        protected ScheduledExecutorService newTimer() {
+            return waiting(WaitStrategy.park());
+        }
+    }
+
+    @Nested
+    class OnTheCallingExecutor extends ExecutorContract {
+        @Override
+        protected ScheduledExecutorService newTimer() {
+            return HashedWheelTimer.builder().executor(Runnable::run).build();
+        }
+    }
+}

@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.escapement</groupId>
+    <artifactId>escapement</artifactId>
+    <version>1.0.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>scheduler-fluent</artifactId>
+  <name>Escapement fluent</name>
+  <description>Fluent schedules and exchange calendars.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.escapement</groupId>
+      <artifactId>scheduler-core</artifactId>
+    </dependency>
+  </dependencies>
+</project>
