@@ -2,10 +2,13 @@ package dev.escapement.timer;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Engine {
     static final int MAX_UNANSWERED_BATCHES = 16;
+
+    final Set<TimerListener> listeners = new CopyOnWriteArraySet<>();
 
     private final Inbox inbox = Inbox.create();
     private final Agenda agenda = new Agenda(inbox);
@@ -116,7 +121,7 @@ final class Engine {
 
     /** Refuses new timers and cancels the periodic ones. */
     void shutDown() {
-        admission.shutDown();
+        refuseNewTimers();
         select(TimerEntry::isPeriodic).forEach(TimerEntry::drop);
         terminateIfDone(admission.current());
     }
@@ -134,6 +139,7 @@ final class Engine {
     List<Runnable> stop() {
         admission.shutDown();
         stopped = true;
+        refuseNewTimers();
         List<TimerEntry> entries = select(any -> true);
         List<Runnable> unstarted = new ArrayList<>();
         for (TimerEntry entry : entries) {
@@ -150,7 +156,7 @@ final class Engine {
 
     /** The driver is gone for good: refuses new timers and fails those that have not started. */
     void abort(Throwable cause) {
-        admission.shutDown();
+        refuseNewTimers();
         for (TimerEntry entry : select(any -> true)) {
             entry.abandon(cause);
         }
@@ -175,6 +181,23 @@ final class Engine {
 
     boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
         return isTerminated() || terminated.await(timeout, unit);
+    }
+
+    void tell(TimerListener listener, Consumer<TimerListener> event) {
+        try {
+            event.accept(listener);
+        } catch (Throwable failure) {
+            report(listener, failure);
+        }
+    }
+
+    private void refuseNewTimers() {
+        admission.shutDown();
+        for (TimerListener listener : List.copyOf(listeners)) {
+            if (listeners.remove(listener)) {
+                tell(listener, TimerListener::onShutdown);
+            }
+        }
     }
 
     private List<TimerEntry> select(Predicate<TimerEntry> test) {

@@ -61,6 +61,11 @@ public final class HashedWheelTimer extends TimerService {
     }
 
     @Override
+    public long nanoTime() {
+        return System.nanoTime();
+    }
+
+    @Override
     void finishDueTasks() {
         thread.join();
     }

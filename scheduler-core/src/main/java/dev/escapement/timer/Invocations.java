@@ -19,8 +19,9 @@ import java.util.concurrent.TimeoutException;
 final class Invocations {
     private Invocations() {}
 
-    static <T> List<Future<T>> all(Engine engine, Collection<? extends Callable<T>> tasks, long timeoutNs)
+    static <T> List<Future<T>> all(TimerService timer, Collection<? extends Callable<T>> tasks, long timeoutNs)
             throws InterruptedException {
+        Engine engine = timer.engine;
         long startNanoTime = System.nanoTime();
         List<Future<T>> futures = new ArrayList<>();
         try {
@@ -28,6 +29,7 @@ final class Invocations {
                 long dueNs = timeoutNs > 0 ? engine.nowNs() : Nanos.NEVER;
                 futures.add(engine.submit(new ScheduledTask<T>(engine, task, dueNs, TaskState.CALLABLE)));
             }
+            timer.beforeWaitingForDueTasks();
             for (Future<T> future : futures) {
                 try {
                     future.get(remainingNs(startNanoTime, timeoutNs), NANOSECONDS);
@@ -43,7 +45,7 @@ final class Invocations {
         }
     }
 
-    static <T> T any(Engine engine, Collection<? extends Callable<T>> tasks, long timeoutNs)
+    static <T> T any(TimerService timer, Collection<? extends Callable<T>> tasks, long timeoutNs)
             throws InterruptedException, ExecutionException, TimeoutException {
         if (tasks.isEmpty()) {
             throw new IllegalArgumentException("invokeAny needs at least one task");
@@ -53,8 +55,9 @@ final class Invocations {
         List<Future<T>> futures = new ArrayList<>();
         try {
             for (Callable<T> task : List.copyOf(tasks)) {
-                futures.add(engine.submit(new Contender<>(engine, task, finished)));
+                futures.add(timer.engine.submit(new Contender<>(timer.engine, task, finished)));
             }
+            timer.beforeWaitingForDueTasks();
             for (int left = futures.size(); ; left--) {
                 Future<T> future = finished.poll(remainingNs(startNanoTime, timeoutNs), NANOSECONDS);
                 if (future == null) {

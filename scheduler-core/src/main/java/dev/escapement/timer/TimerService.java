@@ -22,11 +22,37 @@ import java.util.concurrent.TimeoutException;
  * time and work from any thread, and a cancelled task is released at once. Wherever the interface leaves a choice, a
  * timer behaves as {@link ScheduledThreadPoolExecutor} does with remove-on-cancel.
  */
-public abstract sealed class TimerService implements ScheduledExecutorService, AutoCloseable permits HashedWheelTimer {
+public abstract sealed class TimerService implements ScheduledExecutorService, AutoCloseable
+        permits HashedWheelTimer, VirtualTimer {
     final Engine engine;
 
     TimerService(Engine engine) {
         this.engine = engine;
+    }
+
+    /**
+     * Reads the monotonic clock that this timer's deadlines follow. Compare values by subtraction.
+     *
+     * @return nanoseconds from an arbitrary origin; for {@link HashedWheelTimer}, {@link System#nanoTime}
+     */
+    public abstract long nanoTime();
+
+    /**
+     * Adds a listener. It hears nothing of what happened before.
+     *
+     * @param listener held until it is removed or the timer shuts down
+     */
+    public final void addListener(TimerListener listener) {
+        engine.listeners.add(requireNonNull(listener, "listener"));
+    }
+
+    /**
+     * Removes a listener, if it was added.
+     *
+     * @param listener the same object
+     */
+    public final void removeListener(TimerListener listener) {
+        engine.listeners.remove(listener);
     }
 
     /**
@@ -84,20 +110,20 @@ public abstract sealed class TimerService implements ScheduledExecutorService, A
 
     @Override
     public final <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks) throws InterruptedException {
-        return Invocations.all(engine, tasks, Nanos.NEVER);
+        return Invocations.all(this, tasks, Nanos.NEVER);
     }
 
     @Override
     public final <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
             throws InterruptedException {
-        return Invocations.all(engine, tasks, unit.toNanos(timeout));
+        return Invocations.all(this, tasks, unit.toNanos(timeout));
     }
 
     @Override
     public final <T> T invokeAny(Collection<? extends Callable<T>> tasks)
             throws InterruptedException, ExecutionException {
         try {
-            return Invocations.any(engine, tasks, Nanos.NEVER);
+            return Invocations.any(this, tasks, Nanos.NEVER);
         } catch (TimeoutException after292Years) {
             throw new ExecutionException(after292Years);
         }
@@ -106,7 +132,7 @@ public abstract sealed class TimerService implements ScheduledExecutorService, A
     @Override
     public final <T> T invokeAny(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
             throws InterruptedException, ExecutionException, TimeoutException {
-        return Invocations.any(engine, tasks, unit.toNanos(timeout));
+        return Invocations.any(this, tasks, unit.toNanos(timeout));
     }
 
     /** Refuses new tasks and cancels the periodic ones. Delayed one-shot tasks still run. Does not wait. */
@@ -162,6 +188,9 @@ public abstract sealed class TimerService implements ScheduledExecutorService, A
 
     /** The part of {@link #close} that depends on the driver. */
     abstract void finishDueTasks();
+
+    /** The caller is about to wait for tasks that are due, which a timer with no thread may take as its cue. */
+    void beforeWaitingForDueTasks() {}
 
     private <V> ScheduledFuture<V> submit(long nowNs, Object task, long delayNs, int flags) {
         requireNonNull(task, "task");

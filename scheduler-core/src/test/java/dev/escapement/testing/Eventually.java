@@ -10,7 +10,7 @@ import java.util.function.BooleanSupplier;
 
 /** Waits for what another thread will do. The limit only turns a hang into a failure; no test depends on it. */
 public final class Eventually {
-    public static final long LIMIT_SECONDS = 60;
+    public static final long LIMIT_SECONDS = 40;
 
     private Eventually() {}
 
