@@ -48,6 +48,13 @@
       </dependency>
       <dependency>
         <groupId>dev.escapement</groupId>
+        <artifactId>scheduler-core</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.escapement</groupId>
         <artifactId>scheduler-fluent</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -55,6 +62,11 @@
         <groupId>dev.escapement</groupId>
         <artifactId>scheduler-native</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.agrona</groupId>
+        <artifactId>agrona</artifactId>
+        <version>2.6.0</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>

@@ -18,5 +18,16 @@
       <groupId>dev.escapement</groupId>
       <artifactId>scheduler-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.escapement</groupId>
+      <artifactId>scheduler-core</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+      <version>9.2.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,162 @@
+package dev.escapement.schedule;
+
+import static java.time.DayOfWeek.SATURDAY;
+import static java.util.Objects.requireNonNull;
+
+import java.time.DayOfWeek;
+import java.time.LocalDate;
+import java.time.Month;
+import java.time.format.TextStyle;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * Chooses the days on which a schedule runs. Immutable and thread-safe. A value out of range throws
+ * {@link IllegalArgumentException}.
+ */
+public final class DateRule {
+    private final String description;
+    private final Predicate<LocalDate> test;
+
+    private DateRule(String description, Predicate<LocalDate> test) {
+        this.description = description;
+        this.test = test;
+    }
+
+    /**
+     * Makes a rule of the user's own.
+     *
+     * @param description for {@link Schedule#toString}, where it follows "on"
+     * @param test must be thread-safe, and always give the same answer for a date
+     * @return the rule
+     */
+    public static DateRule of(String description, Predicate<LocalDate> test) {
+        return new DateRule(Words.checkName(description), requireNonNull(test, "test"));
+    }
+
+    /** {@return Monday to Friday} */
+    public static DateRule weekdays() {
+        return new DateRule("weekdays", date -> date.getDayOfWeek().compareTo(SATURDAY) < 0);
+    }
+
+    /**
+     * Matches the given days of every week.
+     *
+     * @param first a day
+     * @param more any others
+     * @return the rule
+     */
+    public static DateRule daysOfWeek(DayOfWeek first, DayOfWeek... more) {
+        Set<DayOfWeek> days = EnumSet.of(first, more);
+        return new DateRule(
+                days.stream().map(Words::of).collect(Collectors.joining(", ")),
+                date -> days.contains(date.getDayOfWeek()));
+    }
+
+    /**
+     * Matches, say, the third Friday of each month.
+     *
+     * @param n 1 to 5; a month with no fifth has no match
+     * @param day the day of the week
+     * @return the rule
+     */
+    public static DateRule nthWeekday(int n, DayOfWeek day) {
+        checkRange("nthWeekday", n, 5, "lastWeekday");
+        return new DateRule(
+                "the " + Words.ordinal(n) + " " + Words.of(day) + " of the month",
+                date -> date.getDayOfWeek() == day && (date.getDayOfMonth() + 6) / 7 == n);
+    }
+
+    /**
+     * Matches, say, the last Friday of each month.
+     *
+     * @param day the day of the week
+     * @return the rule
+     */
+    public static DateRule lastWeekday(DayOfWeek day) {
+        return new DateRule(
+                "the last " + Words.of(day) + " of the month",
+                date -> date.getDayOfWeek() == day && date.getDayOfMonth() + 7 > date.lengthOfMonth());
+    }
+
+    /**
+     * Matches one day of each month.
+     *
+     * @param day 1 to 31; a month that is too short has no match
+     * @return the rule
+     */
+    public static DateRule dayOfMonth(int day) {
+        checkRange("dayOfMonth", day, 31, "lastDayOfMonth");
+        return new DateRule("the " + Words.ordinal(day) + " of the month", date -> date.getDayOfMonth() == day);
+    }
+
+    /** {@return the last day of each month} */
+    public static DateRule lastDayOfMonth() {
+        return new DateRule("the last day of the month", date -> date.getDayOfMonth() == date.lengthOfMonth());
+    }
+
+    /**
+     * Matches every day of the given months. With {@link #and}, it narrows another rule to, say, quarterly expiries.
+     *
+     * @param first a month
+     * @param more any others
+     * @return the rule
+     */
+    public static DateRule inMonths(Month first, Month... more) {
+        Set<Month> months = EnumSet.of(first, more);
+        String names = months.stream()
+                .map(month -> month.getDisplayName(TextStyle.FULL, Locale.ENGLISH))
+                .collect(Collectors.joining(", "));
+        return new DateRule("days in " + names, date -> months.contains(date.getMonth()));
+    }
+
+    /**
+     * Tests a date.
+     *
+     * @param date a local date
+     * @return whether the rule chooses it
+     */
+    public boolean matches(LocalDate date) {
+        return test.test(date);
+    }
+
+    /**
+     * Matches the days that both rules match.
+     *
+     * @param other the second rule
+     * @return the combination
+     */
+    public DateRule and(DateRule other) {
+        return new DateRule("(" + this + " and " + other + ")", test.and(other.test));
+    }
+
+    /**
+     * Matches the days that either rule matches.
+     *
+     * @param other the second rule
+     * @return the combination
+     */
+    public DateRule or(DateRule other) {
+        return new DateRule("(" + this + " or " + other + ")", test.or(other.test));
+    }
+
+    /** {@return a rule for exactly the days that this one does not match} */
+    public DateRule not() {
+        return new DateRule("any day but " + this, test.negate());
+    }
+
+    @Override
+    public String toString() {
+        return description;
+    }
+
+    private static void checkRange(String method, int value, int most, String forTheLast) {
+        if (value < 1 || value > most) {
+            throw new IllegalArgumentException(method + " takes 1 to " + most + ", but was given " + value
+                    + ". For the last, use " + forTheLast + ".");
+        }
+    }
+}

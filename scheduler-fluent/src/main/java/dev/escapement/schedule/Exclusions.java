@@ -1,0 +1,108 @@
+package dev.escapement.schedule;
+
+import static java.time.DayOfWeek.SATURDAY;
+import static java.time.DayOfWeek.SUNDAY;
+import static java.util.Objects.requireNonNull;
+
+import java.time.Clock;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Decides whether to skip a run. It is asked just before each run, on the task's thread, so it can be a kill switch.
+ * If it throws, that run is skipped and reported. The exclusions made here are immutable.
+ */
+@FunctionalInterface
+public interface Exclusions {
+    /**
+     * Judges one run.
+     *
+     * @param currentTime a clock fixed at the run's scheduled instant, in the schedule's zone
+     * @return true to skip it
+     */
+    boolean skipRun(Clock currentTime);
+
+    /** {@return exclusions for Saturday and Sunday in the schedule's zone} */
+    static Exclusions weekends() {
+        return days(DateRule.daysOfWeek(SATURDAY, SUNDAY));
+    }
+
+    /**
+     * Excludes whole days, in the schedule's zone.
+     *
+     * @param dates the days
+     * @return the exclusions
+     */
+    static Exclusions dates(LocalDate... dates) {
+        return dates(List.of(dates));
+    }
+
+    /**
+     * Excludes whole days, in the schedule's zone.
+     *
+     * @param dates the days, which are copied
+     * @return the exclusions
+     */
+    static Exclusions dates(Collection<LocalDate> dates) {
+        Set<LocalDate> copy = Set.copyOf(dates);
+        return days(DateRule.of(Words.count(copy.size(), "given date"), copy::contains));
+    }
+
+    /**
+     * Excludes the days that a rule matches, in the schedule's zone.
+     *
+     * @param rule the days
+     * @return the exclusions
+     */
+    static Exclusions days(DateRule rule) {
+        return new KnownExclusions("on " + rule, clock -> rule.matches(LocalDate.now(clock)));
+    }
+
+    /**
+     * Excludes a window of each day, in the schedule's zone.
+     *
+     * @param from included
+     * @param until not included; if it is before {@code from}, the window crosses midnight
+     * @return the exclusions
+     * @throws IllegalArgumentException if the two are equal
+     */
+    static Exclusions between(LocalTime from, LocalTime until) {
+        if (from.equals(requireNonNull(until, "until"))) {
+            throw new IllegalArgumentException("A window from " + from + " until " + until
+                    + " could mean all day or never. Give two different times.");
+        }
+        return new KnownExclusions("from " + from + " until " + until, clock -> {
+            LocalTime time = LocalTime.now(clock);
+            boolean begun = !time.isBefore(from);
+            return from.isBefore(until) ? begun && time.isBefore(until) : begun || time.isBefore(until);
+        });
+    }
+
+    /**
+     * Skips only the runs that both skip.
+     *
+     * @param other asked second, and only if needed
+     * @return the combination
+     */
+    default Exclusions and(Exclusions other) {
+        return KnownExclusions.joining(this, "and", other, clock -> skipRun(clock) && other.skipRun(clock));
+    }
+
+    /**
+     * Skips the runs that either skips.
+     *
+     * @param other asked second, and only if needed
+     * @return the combination
+     */
+    default Exclusions or(Exclusions other) {
+        return KnownExclusions.joining(this, "or", other, clock -> skipRun(clock) || other.skipRun(clock));
+    }
+
+    /** {@return exclusions that skip exactly the runs that these allow} */
+    default Exclusions not() {
+        return new KnownExclusions("when not " + KnownExclusions.describe(this), clock -> !skipRun(clock));
+    }
+}

@@ -1,0 +1,57 @@
+package dev.escapement.schedule;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hears what becomes of a schedule's runs. One schedule's calls never overlap, and {@link #onEnd} is the last. They
+ * come on the thread that runs the task, or that ended the schedule, so keep them short.
+ *
+ * <p>The default methods log whatever went wrong, as happens with no listener. What a listener throws is logged, and
+ * harms nothing.
+ */
+public interface ExecutionListener {
+    /**
+     * The task is about to run.
+     *
+     * @param run the run
+     */
+    default void onStart(Run run) {}
+
+    /**
+     * The task returned.
+     *
+     * @param run the run
+     * @param result what a {@code Callable} returned, or else null
+     */
+    @SuppressWarnings("exports") // Users need not have JSpecify.
+    default void onSuccess(Run run, @Nullable Object result) {}
+
+    /**
+     * The task threw. The schedule goes on.
+     *
+     * @param run the run
+     * @param failure what it threw
+     */
+    default void onFailure(Run run, Throwable failure) {
+        ScheduleLog.failed(run, failure);
+    }
+
+    /**
+     * Runs were skipped. By default, those that were not excluded or paused are logged: the first, second, fourth,
+     * eighth and so on.
+     *
+     * @param skip which, and why
+     */
+    default void onSkip(Skip skip) {
+        ScheduleLog.skipped(skip);
+    }
+
+    /**
+     * The schedule has ended, and its last run is over.
+     *
+     * @param end why
+     */
+    default void onEnd(ScheduleEnd end) {
+        ScheduleLog.ended(end);
+    }
+}

@@ -1,0 +1,43 @@
+package dev.escapement.schedule;
+
+import java.time.Instant;
+
+/** One run of a schedule. Immutable. */
+public final class Run {
+    private final ScheduleHandle<?> schedule;
+    private final long number;
+    private final Occurrence occurrence;
+    private final Instant startTime;
+
+    Run(ScheduleHandle<?> schedule, long number, Occurrence occurrence, Instant startTime) {
+        this.schedule = schedule;
+        this.number = number;
+        this.occurrence = occurrence;
+        this.startTime = startTime;
+    }
+
+    /** {@return the schedule, which the task may cancel or pause} */
+    public ScheduleHandle<?> schedule() {
+        return schedule;
+    }
+
+    /** {@return 1 for the first run; skipped runs are not counted} */
+    public long number() {
+        return number;
+    }
+
+    /** {@return when the run was due; store it for {@link Schedule#resumeFrom}} */
+    public Instant scheduledTime() {
+        return occurrence.time();
+    }
+
+    /** {@return when the run began, by the scheduler's clock} */
+    public Instant startTime() {
+        return startTime;
+    }
+
+    @Override
+    public String toString() {
+        return "Run " + number + " of " + schedule.name() + ", due " + scheduledTime();
+    }
+}

@@ -1,0 +1,312 @@
+package dev.escapement.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When and how a task runs. Each method sets one thing and returns this schedule, which is not thread-safe. With
+ * nothing set, the task runs once, now.
+ *
+ * <p>Delays and plain intervals follow the monotonic clock. A schedule with {@code at}, {@code aligned}, {@code on},
+ * {@code following} or a market follows the wall clock: it is never early by that clock, and never repeats a run after
+ * a step back. Runs of one schedule never overlap.
+ *
+ * <p>A bad value throws {@link IllegalArgumentException} at the call. Settings that contradict each other throw
+ * {@link IllegalStateException}, at the call or at {@link #start}, as does any change after the start.
+ *
+ * @param <T> the type of the task's result
+ */
+public final class Schedule<T> {
+    /** Exclusions that skip nothing. */
+    public static final Exclusions EMPTY_EXCLUSIONS = new KnownExclusions("never", clock -> false);
+
+    private final SchedulerContext context;
+    private final Settings settings;
+    private final Job<T> job;
+    private boolean started;
+
+    Schedule(SchedulerContext context, Settings settings, Job<T> job) {
+        this.context = context;
+        this.settings = settings;
+        this.job = job;
+    }
+
+    /** {@return an id that no other schedule in this JVM has} */
+    public long getTaskId() {
+        return settings.taskId;
+    }
+
+    /**
+     * Names the schedule, for listings, listeners and logs.
+     *
+     * @param name one line, not blank
+     * @return this schedule
+     */
+    public Schedule<T> named(String name) {
+        settings.name = once("named", settings.name, Words.checkName(name));
+        return this;
+    }
+
+    /**
+     * Lets nothing run until a time after {@link #start}.
+     *
+     * @param delay zero or more
+     * @return this schedule
+     */
+    public Schedule<T> delay(Duration delay) {
+        settings.delay = once("delay", settings.delay, Times.checkNotNegative("delay", delay));
+        return this;
+    }
+
+    /**
+     * Runs once at an instant or, with {@code repeat}, first at it.
+     *
+     * @param instant if it has passed, the run is a late one
+     * @return this schedule
+     */
+    public Schedule<T> at(Instant instant) {
+        return anchor(new Anchor.AtInstant(requireNonNull(instant, "instant")));
+    }
+
+    /**
+     * Runs daily from the next such time in the schedule's zone. A time that a clock change removes moves later by the
+     * gap; one that it repeats runs the first time. With {@code repeat} this sets the first run, and an interval of
+     * whole days means calendar days.
+     *
+     * @param time the local time
+     * @return this schedule
+     */
+    public Schedule<T> at(LocalTime time) {
+        return anchor(new Anchor.AtTime(requireNonNull(time, "time")));
+    }
+
+    /**
+     * As {@link #at(LocalTime)} with {@link #inZone}.
+     *
+     * @param time the local time
+     * @param zone the schedule's zone
+     * @return this schedule
+     */
+    public Schedule<T> at(LocalTime time, ZoneId zone) {
+        requireNonNull(zone, "zone");
+        return at(time).inZone(zone);
+    }
+
+    /**
+     * Sets the zone of times of day, date rules and exclusions.
+     *
+     * @param zone by default the market's, or else that of the scheduler's clock
+     * @return this schedule
+     */
+    public Schedule<T> inZone(ZoneId zone) {
+        settings.zone = once("The zone", zone.equals(settings.zone) ? null : settings.zone, zone);
+        return this;
+    }
+
+    /**
+     * Runs whenever a rule of the user's own says, by the wall clock.
+     *
+     * @param rule gives the next instant after any other
+     * @return this schedule
+     */
+    public Schedule<T> following(Recurrence rule) {
+        return anchor(new Anchor.Following(requireNonNull(rule, "rule")));
+    }
+
+    /**
+     * Runs a number of times at a fixed rate, first after the delay. Skipped runs are not counted; failed ones are.
+     *
+     * @param interval longer than zero
+     * @param times at least 1
+     * @return this schedule
+     */
+    public Schedule<T> repeat(Duration interval, long times) {
+        if (times < 1) {
+            throw new IllegalArgumentException(
+                    "repeat needs at least 1 run, but was given " + times + ". For no limit, use repeatIndefinitely.");
+        }
+        settings.interval = once("repeat", settings.interval, Times.checkPositive("repeat", interval));
+        settings.maxRuns = times;
+        return this;
+    }
+
+    /**
+     * Runs at a fixed rate, first after the delay, until something ends the schedule.
+     *
+     * @param interval longer than zero
+     * @return this schedule
+     */
+    public Schedule<T> repeatIndefinitely(Duration interval) {
+        return repeat(interval, Long.MAX_VALUE);
+    }
+
+    /**
+     * Puts the runs on whole multiples of the interval since 1970-01-01T00:00Z, from the next such instant. The interval
+     * must be a whole number of microseconds.
+     *
+     * @return this schedule
+     */
+    public Schedule<T> aligned() {
+        checkNotStarted();
+        settings.aligned = true;
+        return this;
+    }
+
+    /**
+     * Chooses the days of a repeating schedule. Other days are jumped over, and not reported as skips.
+     *
+     * @param days judged in the schedule's zone or, for a market, by the session's date
+     * @return this schedule
+     */
+    public Schedule<T> on(DateRule days) {
+        checkNotStarted();
+        if (settings.days != null) {
+            throw new IllegalStateException(
+                    "on(" + settings.days + ") is already set. Combine rules with and(...) or or(...).");
+        }
+        settings.days = requireNonNull(days, "days");
+        return this;
+    }
+
+    /**
+     * Ends the schedule as soon as no run is left that is due at or before an instant.
+     *
+     * @param end by the wall clock
+     * @return this schedule
+     */
+    public Schedule<T> until(Instant end) {
+        settings.until = once("until", settings.until, end);
+        return this;
+    }
+
+    /**
+     * Carries on from a run before a restart. The runs since then are late runs, so by default the latest happens at
+     * once. The count given to {@code repeat} starts afresh.
+     *
+     * @param lastRun the {@link Run#scheduledTime} that the caller stored
+     * @return this schedule
+     */
+    public Schedule<T> resumeFrom(Instant lastRun) {
+        settings.lastRun = once("resumeFrom", settings.lastRun, lastRun);
+        return this;
+    }
+
+    /**
+     * Sets what happens to overdue runs.
+     *
+     * @param rule by default {@link LateRuns#runLatest}
+     * @return this schedule
+     */
+    public Schedule<T> whenLate(LateRuns rule) {
+        settings.lateRuns = once("whenLate", settings.lateRuns, rule);
+        return this;
+    }
+
+    /**
+     * Adds exclusions. A run is skipped if any of them says so.
+     *
+     * @param exclusions asked just before each run
+     * @return this schedule
+     */
+    public Schedule<T> withExclusions(Exclusions exclusions) {
+        checkNotStarted();
+        if (!requireNonNull(exclusions, "exclusions").equals(EMPTY_EXCLUSIONS)) {
+            settings.exclusions = settings.exclusions == null ? exclusions : settings.exclusions.or(exclusions);
+        }
+        return this;
+    }
+
+    /**
+     * Adds a listener.
+     *
+     * @param listener called after those added before it
+     * @return this schedule
+     */
+    public Schedule<T> withExecutionListener(ExecutionListener listener) {
+        checkNotStarted();
+        settings.listeners.add(requireNonNull(listener, "listener"));
+        return this;
+    }
+
+    /**
+     * Runs the task, its exclusions and its listeners on an executor, so that they do not hold up the timer.
+     *
+     * @param executor must run each task or throw; a rejected run is skipped and reported
+     * @return this schedule
+     */
+    public Schedule<T> withExecutor(Executor executor) {
+        settings.executor = once("withExecutor", settings.executor, executor);
+        return this;
+    }
+
+    /**
+     * Lists the runs that the schedule would have if it started now. Exclusions are asked about each, and what they or
+     * a rule throw is passed on.
+     *
+     * @param count the most to list
+     * @return their scheduled instants; fewer if the schedule would end
+     * @throws IllegalStateException if the settings contradict each other, or a rule or exclusion never lets it run
+     */
+    public List<Instant> preview(int count) {
+        if (count < 0) {
+            throw new IllegalArgumentException("preview needs a count of zero or more, but was given " + count);
+        }
+        return Preview.of(new Plan(settings, context.clock.instant()), count);
+    }
+
+    /**
+     * Starts the schedule. One that has no run left ends at once.
+     *
+     * @return its handle
+     * @throws IllegalStateException if it has started already, the settings contradict each other, or its rule never
+     *     matches
+     * @throws RejectedExecutionException if the scheduler's executor is shut down or full
+     */
+    public ScheduleHandle<T> start() {
+        checkNotStarted();
+        LiveSchedule<T> live = new LiveSchedule<>(context, settings, job);
+        live.start();
+        started = true;
+        return live;
+    }
+
+    /** {@return the schedule in words, with its zone} */
+    @Override
+    public String toString() {
+        return settings.toString();
+    }
+
+    private Schedule<T> anchor(Anchor anchor) {
+        checkNotStarted();
+        if (settings.anchor != null) {
+            throw new IllegalStateException(settings.anchor.setting() + " and " + anchor.setting()
+                    + " both say when to run. Keep one, or start two schedules.");
+        }
+        settings.anchor = anchor;
+        return this;
+    }
+
+    private <V> V once(String setting, @Nullable V current, V value) {
+        checkNotStarted();
+        requireNonNull(value, setting);
+        if (current != null) {
+            throw new IllegalStateException(
+                    setting + " is already set to " + current + ", and cannot also be " + value + ".");
+        }
+        return value;
+    }
+
+    private void checkNotStarted() {
+        if (started) {
+            throw new IllegalStateException(settings.name() + " has already started. Make another schedule.");
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.escapement.schedule;
+
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * A schedule that has started. Every method is thread-safe, and may be called from the task or a listener.
+ *
+ * @param <T> the type of the task's result
+ */
+public sealed interface ScheduleHandle<T> permits LiveSchedule {
+    /** {@return the id that {@link Schedule#getTaskId} gave} */
+    long getTaskId();
+
+    /** {@return the name given to {@link Schedule#named}, or else {@code schedule-} and the id} */
+    String name();
+
+    /**
+     * Ends the schedule. A run that has begun finishes, and is not interrupted; {@link #completion} waits for it.
+     *
+     * @return false if it had already ended, or been told to
+     */
+    boolean cancel();
+
+    /** Skips the runs that fall due from now until {@link #resume}. They are reported, and not made up later. */
+    void pause();
+
+    /** Lets runs happen again, from the next that falls due. */
+    void resume();
+
+    /** {@return whether it is paused} */
+    boolean isPaused();
+
+    /**
+     * Says when the next run is due, before exclusions and pauses have had their say.
+     *
+     * @return empty once the schedule has ended, and during a run, since the next is worked out afterwards
+     */
+    Optional<Instant> nextRun();
+
+    /** {@return how many runs have begun, failed ones included} */
+    long runCount();
+
+    /** {@return the result of the last finished run, if it succeeded and had one} */
+    Optional<T> lastResult();
+
+    /** {@return what the last finished run threw, if it failed} */
+    Optional<Throwable> lastFailure();
+
+    /**
+     * Gives a future for the end, which completes after the listeners have heard of it. It completes normally whatever
+     * the reason.
+     *
+     * @return a copy: completing or cancelling it does nothing to the schedule
+     */
+    CompletableFuture<ScheduleEnd> completion();
+}

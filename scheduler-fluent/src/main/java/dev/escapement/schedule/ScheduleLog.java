@@ -1,0 +1,34 @@
+package dev.escapement.schedule;
+
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What is logged when no listener takes a problem over. */
+final class ScheduleLog {
+    static final Logger LOG = LoggerFactory.getLogger("dev.escapement.schedule");
+
+    private ScheduleLog() {}
+
+    static void failed(Run run, Throwable failure) {
+        LOG.error("{} failed", run, failure);
+    }
+
+    static void skipped(Skip skip) {
+        // An overloaded schedule would otherwise be slowed further by its own warnings.
+        if (Long.bitCount(skip.troubleNumber) == 1) {
+            LOG.warn(
+                    "{} (such skips so far: {})",
+                    skip,
+                    skip.troubleNumber,
+                    skip.cause().orElse(null));
+        }
+    }
+
+    static void ended(ScheduleEnd end) {
+        if (end.reason() == ScheduleEnd.Reason.FAILED) {
+            LOG.error("{}", end, end.cause().orElse(null));
+        } else if (end.reason() == ScheduleEnd.Reason.EXECUTOR_SHUT_DOWN) {
+            LOG.info("{}", end);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package dev.escapement.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.escapement.timer.TimerService;
+import dev.escapement.timer.VirtualTimer;
+import java.time.Clock;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+
+/**
+ * A {@link Scheduler} over any {@link ScheduledExecutorService}, which it never shuts down. Thread-safe.
+ *
+ * <p>Each live schedule has one task pending on the executor. While any follows the wall clock, one more task checks
+ * that clock for steps twice a second. When the executor shuts down the schedules end: at once on a
+ * {@link TimerService}, and within a second on any other.
+ */
+public final class ScheduledExecutorServiceScheduler implements Scheduler {
+    private static final AtomicLong LAST_TASK_ID = new AtomicLong();
+
+    private final SchedulerContext context;
+
+    /**
+     * Makes a scheduler on the system clock in the default zone or, for a {@link VirtualTimer}, on its clock.
+     *
+     * @param executor what waits, and by default runs the tasks
+     */
+    public ScheduledExecutorServiceScheduler(ScheduledExecutorService executor) {
+        this(
+                executor,
+                executor instanceof VirtualTimer virtual ? virtual.clock() : Clock.system(ZoneId.systemDefault()));
+    }
+
+    /**
+     * Makes a scheduler on a given wall clock.
+     *
+     * @param executor what waits, and by default runs the tasks
+     * @param clock the wall clock; its zone is that of schedules that name none
+     */
+    public ScheduledExecutorServiceScheduler(ScheduledExecutorService executor, Clock clock) {
+        this(executor, clock, executor instanceof TimerService timer ? timer::nanoTime : System::nanoTime);
+    }
+
+    /**
+     * Makes a scheduler for an executor whose delays do not follow {@link System#nanoTime}, such as a wrapped
+     * {@link VirtualTimer} or another library's simulation.
+     *
+     * @param executor what waits, and by default runs the tasks
+     * @param clock the wall clock; its zone is that of schedules that name none
+     * @param nanoTime the monotonic clock that the executor's delays follow
+     */
+    public ScheduledExecutorServiceScheduler(ScheduledExecutorService executor, Clock clock, LongSupplier nanoTime) {
+        context = new SchedulerContext(
+                requireNonNull(executor, "executor"),
+                requireNonNull(clock, "clock"),
+                requireNonNull(nanoTime, "nanoTime"));
+    }
+
+    @Override
+    public Schedule<Void> schedule(Runnable task) {
+        requireNonNull(task, "task");
+        return begin(run -> {
+            task.run();
+            return null;
+        });
+    }
+
+    @Override
+    public <T> Schedule<T> schedule(Callable<T> task) {
+        requireNonNull(task, "task");
+        return begin(run -> task.call());
+    }
+
+    @Override
+    public Schedule<Void> scheduleWithRun(RunTask task) {
+        requireNonNull(task, "task");
+        return begin(run -> {
+            task.run(run);
+            return null;
+        });
+    }
+
+    @Override
+    public List<ScheduleHandle<?>> liveSchedules() {
+        return List.copyOf(context.live());
+    }
+
+    @Override
+    public void cancelAll() {
+        context.live().forEach(LiveSchedule::cancel);
+    }
+
+    private <T> Schedule<T> begin(Job<T> job) {
+        return new Schedule<>(context, new Settings(LAST_TASK_ID.incrementAndGet(), context.clock.getZone()), job);
+    }
+}

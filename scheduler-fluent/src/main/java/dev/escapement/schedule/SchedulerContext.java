@@ -1,0 +1,85 @@
+package dev.escapement.schedule;
+
+import dev.escapement.timer.TimerListener;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.LongSupplier;
+
+/**
+ * What a scheduler's schedules share: the executor, the two clocks, the list of live ones and the watches that they
+ * need. A watch is on only while some schedule needs it, so an unused scheduler costs nothing and can be collected.
+ */
+final class SchedulerContext implements TimerListener {
+    final ScheduledExecutorService executor;
+    final Clock clock;
+    final LongSupplier nanoTime;
+    final WallClockWatch wallClock;
+
+    private final ShutdownWatch shutdown;
+
+    /** Guarded by this, as is the count. A run takes no lock; only a start or an end does. */
+    private final Set<LiveSchedule<?>> live = new HashSet<>();
+
+    private int wallClockFollowers;
+
+    SchedulerContext(ScheduledExecutorService executor, Clock clock, LongSupplier nanoTime) {
+        this.executor = executor;
+        this.clock = clock;
+        this.nanoTime = nanoTime;
+        wallClock = new WallClockWatch(executor, clock, nanoTime, this::onWallClockStep);
+        shutdown = new ShutdownWatch(executor, this);
+    }
+
+    synchronized void add(LiveSchedule<?> schedule) {
+        if (schedule.followsWallClock()) {
+            if (wallClockFollowers == 0) {
+                wallClock.start();
+            }
+            wallClockFollowers++;
+        }
+        if (live.isEmpty()) {
+            shutdown.start();
+        }
+        live.add(schedule);
+    }
+
+    synchronized void remove(LiveSchedule<?> schedule) {
+        live.remove(schedule);
+        if (live.isEmpty()) {
+            shutdown.stop();
+        }
+        if (schedule.followsWallClock() && --wallClockFollowers == 0) {
+            wallClock.stop();
+        }
+    }
+
+    List<LiveSchedule<?>> live() {
+        List<LiveSchedule<?>> snapshot;
+        synchronized (this) {
+            snapshot = new ArrayList<>(live);
+        }
+        snapshot.sort(Comparator.comparingLong(LiveSchedule::getTaskId));
+        return snapshot;
+    }
+
+    @Override
+    public void onShutdown() {
+        for (LiveSchedule<?> schedule : live()) {
+            schedule.requestEnd(ScheduleEnd.Reason.EXECUTOR_SHUT_DOWN);
+        }
+    }
+
+    @Override
+    public void onWallClockStep() {
+        for (LiveSchedule<?> schedule : live()) {
+            if (schedule.followsWallClock()) {
+                schedule.requestRearm();
+            }
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package dev.escapement.schedule;
+
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One or more consecutive runs of a schedule that did not happen, for one reason. Immutable. */
+public final class Skip {
+    /** Why runs were skipped. Later releases may add reasons. */
+    public enum Reason {
+        /** The exclusions said so. */
+        EXCLUDED,
+        /** The exclusions threw. */
+        EXCLUSIONS_FAILED,
+        /** The schedule was paused. */
+        PAUSED,
+        /** A later run was due as well. */
+        MISSED,
+        /** It was later than {@link LateRuns#skipIfLaterThan} allows. */
+        TOO_LATE,
+        /** An executor refused the run. */
+        REJECTED
+    }
+
+    /** How many of the schedule's skips so far were not the user's own doing, this one included; or else zero. */
+    final long troubleNumber;
+
+    private final ScheduleHandle<?> schedule;
+    private final Reason reason;
+    private final Instant scheduledTime;
+    private final Instant actualTime;
+    private final long count;
+    private final @Nullable Throwable cause;
+
+    Skip(
+            ScheduleHandle<?> schedule,
+            Reason reason,
+            Instant scheduledTime,
+            Instant actualTime,
+            long count,
+            @Nullable Throwable cause,
+            long troubleNumber) {
+        this.schedule = schedule;
+        this.reason = reason;
+        this.scheduledTime = scheduledTime;
+        this.actualTime = actualTime;
+        this.count = count;
+        this.cause = cause;
+        this.troubleNumber = troubleNumber;
+    }
+
+    /** {@return the schedule} */
+    public ScheduleHandle<?> schedule() {
+        return schedule;
+    }
+
+    /** {@return why the runs were skipped} */
+    public Reason reason() {
+        return reason;
+    }
+
+    /** {@return when the first of the skipped runs was due} */
+    public Instant scheduledTime() {
+        return scheduledTime;
+    }
+
+    /** {@return when they were skipped, by the scheduler's clock} */
+    public Instant actualTime() {
+        return actualTime;
+    }
+
+    /**
+     * Counts the skipped runs. Only {@link Reason#MISSED} has more than one.
+     *
+     * @return the exact number for an unbroken interval; for any other rule, counting stops at 10,000
+     */
+    public long count() {
+        return count;
+    }
+
+    /** {@return what was thrown, where that is the reason} */
+    public Optional<Throwable> cause() {
+        return Optional.ofNullable(cause);
+    }
+
+    @Override
+    public String toString() {
+        return schedule.name() + " skipped " + count + (count == 1 ? " run due " : " runs due from ") + scheduledTime
+                + ": " + reason;
+    }
+}

@@ -1,0 +1,109 @@
+package dev.escapement.schedule;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets one thread at a time work on a schedule, with no lock. Either a thread holds the turn, or it rests with one
+ * wake-up that is pending on the executor. It is taken by that wake-up when it fires, or by a thread with a request.
+ *
+ * <p>A thread with a request writes it and then tries to take the turn. The holder gives the turn up and then looks for
+ * requests. So one of them deals with it, and neither waits for the other.
+ */
+final class Turn {
+    /** What a wake-up does once it has the turn. */
+    @FunctionalInterface
+    interface Holder {
+        /** {@code refusal} is what an executor threw, if the task cannot be run where it should be. */
+        void woke(@Nullable Throwable refusal);
+    }
+
+    private final AtomicReference<@Nullable Wakeup> resting = new AtomicReference<>();
+    private final ScheduledExecutorService timer;
+    private final Settings settings;
+    private final Holder holder;
+
+    /** The thread that makes a turn holds it. */
+    Turn(ScheduledExecutorService timer, Settings settings, Holder holder) {
+        this.timer = timer;
+        this.settings = settings;
+        this.holder = holder;
+    }
+
+    /** Gives the turn up until a delay has passed. If this throws, the caller still holds it. */
+    void restFor(long delayNs) {
+        Wakeup wakeup = new Wakeup();
+        resting.set(wakeup);
+        try {
+            wakeup.future = timer.schedule(wakeup, delayNs, NANOSECONDS);
+        } catch (RuntimeException | Error rejection) {
+            if (resting.compareAndSet(wakeup, null)) {
+                throw rejection;
+            }
+        }
+        // Pairs with take(), which writes the flag and then reads the future.
+        if (wakeup.withdrawn) {
+            wakeup.withdraw();
+        }
+    }
+
+    /** Takes the turn if it is resting. */
+    boolean take() {
+        Wakeup wakeup = resting.getAndSet(null);
+        if (wakeup == null) {
+            return false;
+        }
+        wakeup.withdraw();
+        return true;
+    }
+
+    private final class Wakeup extends RefusableTask {
+        volatile @Nullable Future<?> future;
+        volatile boolean withdrawn;
+
+        void withdraw() {
+            withdrawn = true;
+            Future<?> pending = future;
+            if (pending != null) {
+                pending.cancel(false);
+            }
+        }
+
+        @Override
+        public void run() {
+            Executor own = settings.executor;
+            if (own == null) {
+                wake(null);
+                return;
+            }
+            try {
+                // The turn rests until the executor gets to this, so its queue never holds up a cancellation.
+                own.execute(() -> wake(null));
+            } catch (RuntimeException | Error refusal) {
+                wake(refusal);
+            }
+        }
+
+        @Override
+        void onRefused() {
+            wake(new RejectedExecutionException("The timer's executor refused the run"));
+        }
+
+        private void wake(@Nullable Throwable refusal) {
+            if (resting.compareAndSet(this, null)) {
+                holder.woke(refusal);
+            }
+        }
+
+        @Override
+        public String toString() {
+            return settings.name();
+        }
+    }
+}
