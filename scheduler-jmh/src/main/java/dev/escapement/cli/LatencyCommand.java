@@ -1,0 +1,85 @@
+package dev.escapement.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.escapement.lab.LatencyLab;
+import dev.escapement.lab.LatenessTable;
+import dev.escapement.lab.Load;
+import dev.escapement.lab.Outcome;
+import dev.escapement.lab.Scenario;
+import dev.escapement.peers.Contestant;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "latency", description = "Measure how late each timer fires, each in a JVM of its own.")
+final class LatencyCommand extends Subcommand {
+    @Option(names = "--scenario", description = "One of ${COMPLETION-CANDIDATES}.")
+    Scenario scenario = Scenario.STEADY;
+
+    @Option(
+            names = "--contestants",
+            split = ",",
+            showDefaultValue = CommandLine.Help.Visibility.NEVER,
+            description = "Any of ${COMPLETION-CANDIDATES}. By default all.")
+    List<Contestant> contestants = List.of(Contestant.values());
+
+    @Option(
+            names = "--samples",
+            description = "Timers to measure. By default 2500; 1000000 for CROWD, 3 for BYSTANDER.")
+    @Nullable
+    Integer samples;
+
+    @Option(names = "--rate", description = "Timers per second.")
+    int ratePerSecond = 500;
+
+    @Option(names = "--background", description = "Other timers pending. By default none; 1000000 for BYSTANDER.")
+    @Nullable
+    Integer background;
+
+    @Option(names = "--rounds", description = "Trials of each contestant, in turn. Figures are their medians.")
+    int rounds = 1;
+
+    @Option(names = "--save", paramLabel = "DIRECTORY", description = "Write each trial there as an .hgrm file.")
+    @Nullable
+    Path directory;
+
+    @Override
+    int run(PrintWriter out) throws IOException, InterruptedException {
+        checkRange("--rounds", rounds, 1, 1_000);
+        Load load = new Load(
+                scenario,
+                requireNonNullElse(
+                        samples, scenario == Scenario.CROWD ? 1_000_000 : scenario == Scenario.BYSTANDER ? 3 : 2_500),
+                ratePerSecond,
+                requireNonNullElse(background, scenario == Scenario.BYSTANDER ? 1_000_000 : 0));
+        if (directory != null) {
+            Files.createDirectories(directory);
+        }
+        List<Outcome> outcomes = LatencyLab.compare(load, contestants, rounds, label -> progress("Measuring " + label));
+        out.println(load.describe());
+        out.print(LatenessTable.of(outcomes));
+        out.println();
+        out.println("The ten worst, in us, with their positions:");
+        for (Outcome outcome : outcomes) {
+            if (outcome.ran()) {
+                out.println(outcome.label() + ": "
+                        + outcome.pooled().worst(10).stream()
+                                .map(sample ->
+                                        LatenessTable.micros((double) sample.latenessNs()) + " #" + sample.position())
+                                .collect(Collectors.joining("  ")));
+            }
+            if (directory != null) {
+                outcome.save(directory, scenario.name());
+            }
+        }
+        return outcomes.stream().anyMatch(Outcome::ran) ? 0 : 1;
+    }
+}

@@ -1,0 +1,5 @@
+/** The JMH benchmarks. */
+@NullMarked
+package dev.escapement.jmh;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,55 @@
+package dev.escapement.lab;
+
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * One latency experiment.
+ *
+ * @param samples how many timers are measured
+ * @param ratePerSecond how often they arrive
+ * @param background how many other timers are pending, one to two hours ahead
+ */
+public record Load(Scenario scenario, int samples, int ratePerSecond, int background) {
+    public Load {
+        checkRange("The number of samples", samples, 1);
+        checkRange("The rate", ratePerSecond, 1);
+        checkRange("The number of background timers", background, 0);
+    }
+
+    private static void checkRange(String what, int value, int least) {
+        if (value < least || value > 10_000_000) {
+            throw new IllegalArgumentException(what + " must be from " + least + " to 10000000, but was " + value);
+        }
+    }
+
+    static Load parse(List<String> arguments) {
+        return new Load(
+                Scenario.valueOf(arguments.get(0)),
+                Integer.parseInt(arguments.get(1)),
+                Integer.parseInt(arguments.get(2)),
+                Integer.parseInt(arguments.get(3)));
+    }
+
+    List<String> arguments() {
+        return List.of(
+                scenario.name(), String.valueOf(samples), String.valueOf(ratePerSecond), String.valueOf(background));
+    }
+
+    public String describe() {
+        String rest = background == 0 ? "" : String.format(Locale.ROOT, ", %,d others pending", background);
+        return switch (scenario) {
+            case CROWD -> String.format(Locale.ROOT, "%,d timers due within one second%s", samples, rest);
+            case BYSTANDER -> String.format(Locale.ROOT, "a timer 1 us ahead of %,d equal deadlines", background);
+            case FIRST -> "the first timer of a fresh JVM";
+            default ->
+                String.format(
+                        Locale.ROOT,
+                        "%s, %,d timers at %,d/s%s",
+                        scenario.name().toLowerCase(Locale.ROOT),
+                        samples,
+                        ratePerSecond,
+                        rest);
+        };
+    }
+}

@@ -1,0 +1,36 @@
+package dev.escapement.lab;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.ToDoubleFunction;
+
+/** What one contestant did under one load: its trials, or why there are none. */
+public record Outcome(String id, String label, List<Lateness> trials, String obstacle) {
+    public boolean ran() {
+        return !trials.isEmpty();
+    }
+
+    /** Each figure is the median of the trials' own. */
+    public double median(ToDoubleFunction<Lateness> figure) {
+        double[] sorted = trials.stream().mapToDouble(figure).sorted().toArray();
+        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    }
+
+    public double percentileNs(double percentile) {
+        return median(trial -> (double) trial.percentileNs(percentile));
+    }
+
+    public void save(Path directory, String prefix) throws IOException {
+        for (int i = 0; i < trials.size(); i++) {
+            trials.get(i)
+                    .saveAsHgrm(
+                            directory.resolve((prefix + "-" + id + "-" + (i + 1) + ".hgrm").toLowerCase(Locale.ROOT)));
+        }
+    }
+
+    public Lateness pooled() {
+        return Lateness.pooled(trials);
+    }
+}

@@ -1,0 +1,61 @@
+package dev.escapement.lab;
+
+import static java.util.concurrent.TimeUnit.MINUTES;
+
+import dev.escapement.peers.Chore;
+import dev.escapement.peers.Contender;
+import java.util.Arrays;
+import java.util.concurrent.CountDownLatch;
+
+/** Tasks that note when they ran. All are made, and their memory touched, before the measurement starts. */
+final class Probes {
+    private final Probe[] probes;
+    private final long[] dueNanoTimes;
+    private final CountDownLatch unfired;
+
+    private static final class Probe extends Chore {
+        private final CountDownLatch unfired;
+        long firedNanoTime;
+
+        Probe(CountDownLatch unfired) {
+            this.unfired = unfired;
+        }
+
+        @Override
+        public void run() {
+            firedNanoTime = System.nanoTime();
+            unfired.countDown();
+        }
+    }
+
+    Probes(int count) {
+        unfired = new CountDownLatch(count);
+        probes = new Probe[count];
+        dueNanoTimes = new long[count];
+        Arrays.setAll(probes, index -> new Probe(unfired));
+        Arrays.fill(dueNanoTimes, 1);
+    }
+
+    /** Lateness counts from before the call, so the time that {@code schedule} takes to read its clock is in it. */
+    void scheduleAfter(Contender timer, int index, long delayNs) {
+        Probe probe = probes[index];
+        long nowNanoTime = System.nanoTime();
+        timer.schedule(probe, delayNs);
+        dueNanoTimes[index] = nowNanoTime + delayNs;
+    }
+
+    void scheduleAt(Contender timer, int index, long dueNanoTime) {
+        Probe probe = probes[index];
+        timer.schedule(probe, dueNanoTime - System.nanoTime());
+        dueNanoTimes[index] = dueNanoTime;
+    }
+
+    long[] awaitLatenessNs() throws InterruptedException {
+        if (!unfired.await(2, MINUTES)) {
+            throw new IllegalStateException(unfired.getCount() + " timers had not fired after two minutes");
+        }
+        long[] latenessNs = new long[probes.length];
+        Arrays.setAll(latenessNs, index -> probes[index].firedNanoTime - dueNanoTimes[index]);
+        return latenessNs;
+    }
+}

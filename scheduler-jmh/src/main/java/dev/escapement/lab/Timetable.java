@@ -1,0 +1,28 @@
+package dev.escapement.lab;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** When each timer of a load arrives and how far ahead it is due. It is seeded, so every contestant gets the same. */
+record Timetable(List<Entry> entries) {
+    private static final int BURST_SIZE = 100;
+
+    record Entry(long arrivalNs, long delayNs) {}
+
+    static Timetable of(Scenario scenario, int count, int ratePerSecond) {
+        SplittableRandom random = new SplittableRandom(1);
+        double meanGapNs = 1e9 / ratePerSecond;
+        double arrivalNs = 0;
+        List<Entry> entries = new ArrayList<>(count);
+        for (int i = 0; i < count; i++) {
+            arrivalNs += switch (scenario) {
+                case POISSON -> random.nextExponential() * meanGapNs;
+                case BURST -> i % BURST_SIZE == 0 ? BURST_SIZE * meanGapNs : 0;
+                default -> meanGapNs;
+            };
+            entries.add(new Entry((long) arrivalNs, random.nextLong(1_000_000, 5_000_000)));
+        }
+        return new Timetable(entries);
+    }
+}

@@ -1,0 +1,21 @@
+package dev.escapement.peers;
+
+import java.util.concurrent.CountDownLatch;
+
+/** A running timer. Thread-safe. */
+public interface Contender extends AutoCloseable {
+    /** Returns a handle for {@link #cancel}. */
+    Object schedule(Chore task, long delayNs);
+
+    void cancel(Object handle);
+
+    /** Waits until the timer's thread has worked through what it has been sent, so that a backlog is paid for. */
+    default void settle() throws InterruptedException {
+        CountDownLatch reached = new CountDownLatch(1);
+        schedule(Chore.of(reached::countDown), 0);
+        reached.await();
+    }
+
+    @Override
+    void close();
+}

@@ -1,0 +1,81 @@
+package dev.escapement.peers;
+
+import dev.escapement.timer.HashedWheelTimer;
+import dev.escapement.timer.WaitStrategy;
+import java.util.Optional;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+
+/** The timers that can be compared. */
+public enum Contestant {
+    DEFAULT("Escapement, default"),
+    BUSY_SPIN("Escapement, busySpin"),
+    BACKOFF("Escapement, backoff"),
+    PARK("Escapement, park"),
+    JDK("JDK executor"),
+    FORK_JOIN("JDK ForkJoinPool"),
+    NETTY("Netty"),
+    KAFKA("Kafka"),
+    AGRONA("Agrona"),
+    PETROV("Petrov");
+
+    private final String label;
+
+    Contestant(String label) {
+        this.label = label;
+    }
+
+    public String label() {
+        return label;
+    }
+
+    /** Why it cannot run here, if it cannot. */
+    public Optional<String> obstacle() {
+        if (this == FORK_JOIN && !ScheduledExecutorService.class.isAssignableFrom(ForkJoinPool.class)) {
+            return Optional.of("needs JDK 25 or later");
+        }
+        return Optional.empty();
+    }
+
+    public Contender start() {
+        return switch (this) {
+            case NETTY -> new NettyContender();
+            case KAFKA -> new KafkaContender();
+            case AGRONA -> new AgronaContender();
+            case PETROV -> new PetrovContender();
+            default -> new ExecutorContender(startExecutor());
+        };
+    }
+
+    /** Whether {@link #startExecutor} works. */
+    public boolean isExecutor() {
+        return compareTo(FORK_JOIN) <= 0;
+    }
+
+    public ScheduledExecutorService startExecutor() {
+        obstacle().ifPresent(why -> {
+            throw new IllegalStateException(label + " " + why);
+        });
+        return switch (this) {
+            case DEFAULT -> new HashedWheelTimer();
+            case BUSY_SPIN -> waiting(WaitStrategy.busySpin());
+            case BACKOFF -> waiting(WaitStrategy.backoff());
+            case PARK -> waiting(WaitStrategy.park());
+            case JDK -> jdk();
+            case FORK_JOIN -> ScheduledExecutorService.class.cast(new ForkJoinPool(1));
+            default -> throw new IllegalStateException(label + " is not a ScheduledExecutorService");
+        };
+    }
+
+    private static ScheduledExecutorService waiting(WaitStrategy strategy) {
+        return HashedWheelTimer.builder().waitStrategy(strategy).build();
+    }
+
+    private static ScheduledExecutorService jdk() {
+        ScheduledThreadPoolExecutor executor = new ScheduledThreadPoolExecutor(1);
+        executor.setRemoveOnCancelPolicy(true);
+        executor.prestartAllCoreThreads();
+        return executor;
+    }
+}

@@ -1,0 +1,24 @@
+package dev.escapement.peers;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+
+/** Any {@link ScheduledExecutorService}. */
+record ExecutorContender(ScheduledExecutorService executor) implements Contender {
+    @Override
+    public Future<?> schedule(Chore task, long delayNs) {
+        return executor.schedule(task, delayNs, NANOSECONDS);
+    }
+
+    @Override
+    public void cancel(Object handle) {
+        ((Future<?>) handle).cancel(false);
+    }
+
+    @Override
+    public void close() {
+        executor.shutdownNow();
+    }
+}
