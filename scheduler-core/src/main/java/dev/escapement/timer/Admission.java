@@ -4,7 +4,7 @@ import java.util.concurrent.RejectedExecutionException;
 
 /**
  * The number of pending timers, the shutdown flag and a count of inbox traffic, in one word, so that one atomic step
- * admits a timer or says why not. The static methods read a word that another method returned.
+ * counts a timer and says what else there is to do. The static methods read a word that another method returned.
  */
 final class Admission {
     /** Inbox traffic is checked once in this many entries. */
@@ -31,13 +31,13 @@ final class Admission {
         return maxPending;
     }
 
-    /** Counts one more pending timer and its inbox message, or throws. */
+    /** Counts one more pending timer and its inbox message, or throws at the limit. */
     long admit() {
+        if (maxPending == UNLIMITED) {
+            return word.addAndGet(1 + ONE_MESSAGE);
+        }
         while (true) {
             long current = word.get();
-            if (isShutDown(current)) {
-                throw shutDownRejection();
-            }
             if (pending(current) >= maxPending) {
                 throw new RejectedExecutionException("The timer is at its limit of maxPending(" + maxPending
                         + "). Cancel the timers that are no longer needed, or raise the limit.");
@@ -53,7 +53,7 @@ final class Admission {
         return word.addAndGet((message ? ONE_MESSAGE : 0) - (release ? 1 : 0));
     }
 
-    /** Refuses new timers from now on. */
+    /** From now on, whoever releases the last pending timer sees that it may be time to terminate. */
     void shutDown() {
         long current;
         do {

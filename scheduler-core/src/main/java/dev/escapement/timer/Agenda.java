@@ -2,7 +2,6 @@ package dev.escapement.timer;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -25,17 +24,13 @@ final class Agenda {
     private final ReentrantLock lock = new ReentrantLock();
     private final Wheel wheel = new Wheel();
     private final WheelEntry inFlight = new WheelEntry();
-    private final AtomicInteger unansweredBatches = new AtomicInteger();
-    private final Inbox inbox;
-
-    /** Taken from the inbox and not yet placed. A field, so that an error in mid-drain loses nothing. */
-    private @Nullable TimerEntry taken;
+    private final Intake intake;
 
     /** What the driver is starting or running. Set under the lock. */
     private volatile @Nullable TimerEntry current;
 
     Agenda(Inbox inbox) {
-        this.inbox = inbox;
+        intake = new Intake(inbox, wheel, this::place);
     }
 
     /** Claims the first timer due by {@code nowNs}. The driver must start it and then call {@link #finishCurrent}. */
@@ -46,8 +41,9 @@ final class Agenda {
             while (true) {
                 WheelEntry first = wheel.firstDue(nowNs);
                 // The inbox waits unless it may hold something earlier, so a backlog never delays a timer.
-                if (first == null ? inbox.earliestNs() <= nowNs : inbox.earliestNs() < first.deadline) {
-                    drain();
+                long unplacedNs = intake.earliestNs();
+                if (first == null ? unplacedNs <= nowNs : unplacedNs < first.deadline) {
+                    intake.drain();
                     first = wheel.firstDue(nowNs);
                 }
                 if (first == null) {
@@ -72,51 +68,62 @@ final class Agenda {
         }
     }
 
+    /** Reads the task that is due by the given time, to bring it and its class into the cache. */
+    boolean touchDue(long timeNs) {
+        lock.lock();
+        try {
+            WheelEntry first = wheel.firstDue(timeNs);
+            return first != null && ((TimerEntry) first).peekTask() instanceof Runnable;
+        } finally {
+            lock.unlock();
+        }
+    }
+
     void finishCurrent() {
         current = null;
     }
 
     /** Does a little of the work that is best done while nothing is due, and returns when there will be more. */
-    long prepare(long nowNs, long pendingCount) {
+    long prepare(long nowNs, Admission admission) {
         lock.lock();
         try {
-            drain();
+            if (intake.step(nowNs)) {
+                return nowNs;
+            }
             long unsortedNs = wheel.unsortedBound();
-            long leadNs = MIN_SORT_LEAD_NS + pendingCount * SORT_LEAD_PER_TIMER_NS;
-            long sortAtNs = unsortedNs == Nanos.NEVER ? Nanos.NEVER : unsortedNs - leadNs;
+            long sortAtNs = unsortedNs == Nanos.NEVER ? Nanos.NEVER : unsortedNs - sortLeadNs(admission);
             if (sortAtNs <= nowNs) {
                 wheel.sortStep();
                 return nowNs;
             }
-            return Math.min(sortAtNs, wheel.earliestBound());
+            return Math.min(intake.nextVisitNs(), Math.min(sortAtNs, wheel.earliestBound()));
         } finally {
             lock.unlock();
         }
     }
 
-    /** Counts one more full batch in the inbox, and returns how many there are. */
-    int countBatch() {
-        return unansweredBatches.incrementAndGet();
-    }
-
-    /** Drains the inbox for the driver, which must then be woken: it may have planned its wait without these. */
-    void help() {
-        lock.lock();
-        try {
-            drain();
-        } finally {
-            lock.unlock();
+    /** Answers a full batch in the inbox. Returns whether to wake the driver, whose plans may now be out of date. */
+    boolean answerBatch() {
+        Intake.Backlog backlog = intake.countBatch();
+        if (backlog == Intake.Backlog.OVERDUE) {
+            lock.lock();
+            try {
+                intake.drain();
+            } finally {
+                lock.unlock();
+            }
         }
+        return backlog != Intake.Backlog.EXPECTED;
     }
 
-    /** The timers that pass a test, which runs under the lock. As with {@link #help}, wake the driver afterwards. */
+    /** The timers that pass a test, which runs under the lock. Wake the driver afterwards: this drains the inbox. */
     List<TimerEntry> select(Predicate<TimerEntry> test) {
         List<TimerEntry> selected = new ArrayList<>();
         lock.lock();
         try {
             // Before the drain: a periodic task pushes itself before the driver's finishCurrent, so one read sees it.
             TimerEntry running = current;
-            drain();
+            intake.drain();
             Consumer<WheelEntry> collect = entry -> {
                 if (entry != running && test.test((TimerEntry) entry)) {
                     selected.add((TimerEntry) entry);
@@ -142,39 +149,16 @@ final class Agenda {
         }
         lock.lock();
         try {
-            drain();
+            intake.drain();
             return current == null && !inFlight.isLinked();
         } finally {
             lock.unlock();
         }
     }
 
-    private void drain() {
-        placeTaken();
-        if (unansweredBatches.get() != 0) {
-            unansweredBatches.set(0);
-        }
-        taken = inbox.takeAll();
-        placeTaken();
-    }
-
-    private void placeTaken() {
-        TimerEntry next = taken;
-        try {
-            while (next != null) {
-                wheel.reserveForOneInsertion();
-                TimerEntry entry = next;
-                // Read before leaveInbox, after which another thread may push the entry again.
-                next = entry.nextInInbox;
-                entry.nextInInbox = null;
-                if (entry.isLinked()) {
-                    wheel.remove(entry);
-                }
-                place(entry, entry.leaveInbox());
-            }
-        } finally {
-            taken = next;
-        }
+    /** Read only when needed, since it takes a cache line from the producers. */
+    private static long sortLeadNs(Admission admission) {
+        return MIN_SORT_LEAD_NS + Admission.pending(admission.current()) * SORT_LEAD_PER_TIMER_NS;
     }
 
     private void place(TimerEntry entry, TimerEntry.Place place) {

@@ -17,12 +17,9 @@ import org.jspecify.annotations.Nullable;
  * the time, and shuts down.
  *
  * <p>A thread that adds or changes an entry pushes it to the {@link Inbox}, then wakes the driver if the entry cannot
- * wait until the driver means to look anyway. Entries that can wait still wake it once a batch has built up. If the
- * driver leaves {@link #MAX_UNANSWERED_BATCHES} batches unanswered, as it does while a task blocks it, the producer
- * drains the inbox itself. That bounds the cancelled entries that are kept in memory.
+ * wait until the driver means to look anyway. {@link Intake} says how the entries that can wait are kept from piling up.
  */
 final class Engine {
-    static final int MAX_UNANSWERED_BATCHES = 16;
 
     final Set<TimerListener> listeners = new CopyOnWriteArraySet<>();
 
@@ -33,6 +30,9 @@ final class Engine {
     private final Driver driver;
     private final @Nullable Executor executor;
     private final ErrorHandler errorHandler;
+
+    /** The admission word's flag again, on a cache line that producers do not write. Set just before that one. */
+    private volatile boolean shutDown;
 
     private volatile boolean stopped;
 
@@ -54,7 +54,15 @@ final class Engine {
     /** Accepts a new task, or throws {@link RejectedExecutionException}. */
     <V> ScheduledTask<V> submit(ScheduledTask<V> task) {
         long deadlineNs = task.deadline;
+        if (shutDown) {
+            throw Admission.shutDownRejection();
+        }
         long word = admission.admit();
+        if (Admission.isShutDown(word)) {
+            // The timer may have terminated already, so this must not reach the inbox.
+            changed(false, true);
+            throw Admission.shutDownRejection();
+        }
         push(task, deadlineNs);
         // Pairs with shutDown's write before its scan: either the scan finds this task, or this read finds the flag.
         // A periodic task may have run by now, so it is only cancelled.
@@ -99,14 +107,23 @@ final class Engine {
         } finally {
             agenda.finishCurrent();
             // Pairs with shutDown's write of the flag before it asks whether the agenda is at rest.
-            terminateIfDone(admission.current());
+            if (shutDown) {
+                terminateIfDone(admission.current());
+            }
         }
     }
 
     /** Uses a moment in which nothing is due, and returns the time by which the driver must poll again. */
     long prepare(long nowNs) {
-        long nextNs = agenda.prepare(nowNs, pendingCount());
+        long nextNs = agenda.prepare(nowNs, admission);
         return stopped ? Nanos.NEVER : nextNs;
+    }
+
+    /** Fetches what a start at the given time will touch. The result only keeps the JIT from dropping the reads. */
+    boolean prefetch(long timeNs) {
+        // A write that changes nothing, to take the cache line back from the last producer.
+        admission.record(false, false);
+        return agenda.touchDue(timeNs);
     }
 
     /** Whether something has happened since {@link #prepare} that cannot wait until the given time. */
@@ -137,7 +154,7 @@ final class Engine {
 
     /** Refuses new timers, interrupts the running ones and returns those that had not started. */
     List<Runnable> stop() {
-        admission.shutDown();
+        shutDown = true;
         stopped = true;
         refuseNewTimers();
         List<TimerEntry> entries = select(any -> true);
@@ -168,7 +185,7 @@ final class Engine {
     }
 
     boolean isShutDown() {
-        return Admission.isShutDown(admission.current());
+        return shutDown;
     }
 
     boolean isStopped() {
@@ -192,6 +209,7 @@ final class Engine {
     }
 
     private void refuseNewTimers() {
+        shutDown = true;
         admission.shutDown();
         for (TimerListener listener : List.copyOf(listeners)) {
             if (listeners.remove(listener)) {
@@ -209,12 +227,13 @@ final class Engine {
     }
 
     private void answerBatch() {
+        boolean alert = true;
         try {
-            if (agenda.countBatch() >= MAX_UNANSWERED_BATCHES) {
-                agenda.help();
-            }
+            alert = agenda.answerBatch();
         } finally {
-            alertDriver();
+            if (alert) {
+                alertDriver();
+            }
         }
     }
 

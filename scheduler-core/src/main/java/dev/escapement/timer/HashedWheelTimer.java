@@ -28,7 +28,7 @@ public final class HashedWheelTimer extends TimerService {
     }
 
     private HashedWheelTimer(TimerThread thread) {
-        super(thread.engine);
+        super(thread.engine, thread.originNanoTime);
         this.thread = thread;
         thread.start();
     }

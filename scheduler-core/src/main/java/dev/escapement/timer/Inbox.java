@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Entries that any thread has added or changed and that the wheel has yet to hear of.
  *
- * <p>It is a lock-free stack, reversed when taken. A push is a single step, so a producer that is preempted hides
+ * <p>It is a lock-free stack, which {@link Intake} reverses. A push is a single step, so a producer that is preempted hides
  * nobody else's entry. The consumer watches {@link #earliestNs} and not the stack, which leaves that cache line with
  * the producers until there is a reason to take it.
  */
@@ -49,23 +49,14 @@ abstract class Inbox extends Padded {
         return earliest().get();
     }
 
-    /** Empties the inbox and returns its oldest entry, which links to the rest. One consumer at a time. */
+    /** Forgets the announcements, and returns the earliest. {@link #takeAll} must follow. */
+    final long resetEarliest() {
+        return earliestNs() == Nanos.NEVER ? Nanos.NEVER : earliest().getAndSet(Nanos.NEVER);
+    }
+
+    /** Empties the inbox and returns its newest entry, which links to the older ones. One consumer at a time. */
     final @Nullable TimerEntry takeAll() {
-        if (earliestNs() != Nanos.NEVER) {
-            earliest().set(Nanos.NEVER);
-        }
-        if (newest == null) {
-            return null;
-        }
-        TimerEntry oldest = null;
-        TimerEntry entry = (TimerEntry) NEWEST.getAndSet(this, (TimerEntry) null);
-        while (entry != null) {
-            TimerEntry older = entry.nextInInbox;
-            entry.nextInInbox = oldest;
-            oldest = entry;
-            entry = older;
-        }
-        return oldest;
+        return newest == null ? null : (TimerEntry) NEWEST.getAndSet(this, (TimerEntry) null);
     }
 
     @SuppressWarnings("unused")

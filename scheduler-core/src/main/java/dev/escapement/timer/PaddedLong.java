@@ -23,8 +23,16 @@ abstract class PaddedLong extends Padded {
         value = update;
     }
 
+    final void setRelease(long update) {
+        VALUE.setRelease(this, update);
+    }
+
     final boolean compareAndSet(long expected, long update) {
         return VALUE.compareAndSet(this, expected, update);
+    }
+
+    final long getAndSet(long update) {
+        return (long) VALUE.getAndSet(this, update);
     }
 
     final long addAndGet(long delta) {

@@ -127,6 +127,11 @@ class ScheduledTask<V> extends TaskFuture<V> {
     }
 
     @Override
+    final boolean isRetired() {
+        return phase(state) == RETIRED;
+    }
+
+    @Override
     final Place claim(boolean forExecutor) {
         int before = state;
         int after = withPhase(before, forExecutor ? HANDED_OFF : HELD);
@@ -136,6 +141,11 @@ class ScheduledTask<V> extends TaskFuture<V> {
         }
         announce(before, after, Nanos.NEVER);
         return Place.IN_FLIGHT;
+    }
+
+    @Override
+    final @Nullable Object peekTask() {
+        return payload;
     }
 
     @Override

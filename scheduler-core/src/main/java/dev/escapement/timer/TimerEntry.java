@@ -29,11 +29,17 @@ abstract class TimerEntry extends WheelEntry {
      */
     abstract Place leaveInbox();
 
+    /** Whether the entry is over for good, so that it needs no place in the order of arrival. */
+    abstract boolean isRetired();
+
     /**
      * Called under the lock when the entry has come off the wheel as due. Returns {@code IN_FLIGHT} if the caller
      * must now start it, or else where it belongs.
      */
     abstract Place claim(boolean forExecutor);
+
+    /** The user's task if the entry is waiting; otherwise anything. Only a hint. */
+    abstract @Nullable Object peekTask();
 
     /** Runs a claimed entry on the driver's thread, and returns the user's task, for naming it. */
     abstract Object runClaimed();

@@ -9,6 +9,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -26,7 +27,11 @@ public abstract sealed class TimerService implements ScheduledExecutorService, A
         permits HashedWheelTimer, VirtualTimer {
     final Engine engine;
 
-    TimerService(Engine engine) {
+    /** What {@link #nanoTime} read at the engine's time zero. */
+    final long originNanoTime;
+
+    TimerService(Engine engine, long originNanoTime) {
+        this.originNanoTime = originNanoTime;
         this.engine = engine;
     }
 
@@ -66,12 +71,26 @@ public abstract sealed class TimerService implements ScheduledExecutorService, A
 
     @Override
     public final ScheduledFuture<?> schedule(Runnable command, long delay, TimeUnit unit) {
-        return submit(engine.nowNs(), command, unit.toNanos(delay), 0);
+        // The clock first: whatever comes before that read adds to the task's lateness.
+        return submit(nanoTime(), command, unit.toNanos(delay), 0);
+    }
+
+    /**
+     * Schedules a task for an absolute time, so that the caller's own delays do not add to its lateness.
+     *
+     * @param command the task
+     * @param deadlineNanoTime a value of {@link #nanoTime}; if it has passed, the task is due now
+     * @return the task's future
+     * @throws RejectedExecutionException if the timer is shut down or full
+     */
+    public final ScheduledFuture<?> scheduleAt(Runnable command, long deadlineNanoTime) {
+        long nowNanoTime = nanoTime();
+        return submit(nowNanoTime, command, deadlineNanoTime - nowNanoTime, 0);
     }
 
     @Override
     public final <V> ScheduledFuture<V> schedule(Callable<V> callable, long delay, TimeUnit unit) {
-        return submit(engine.nowNs(), callable, unit.toNanos(delay), TaskState.CALLABLE);
+        return submit(nanoTime(), callable, unit.toNanos(delay), TaskState.CALLABLE);
     }
 
     @Override
@@ -90,7 +109,7 @@ public abstract sealed class TimerService implements ScheduledExecutorService, A
     @Override
     @SuppressWarnings("FutureReturnValueIgnored")
     public final void execute(Runnable command) {
-        submit(engine.nowNs(), command, 0, TaskState.UNWATCHED);
+        submit(nanoTime(), command, 0, TaskState.UNWATCHED);
     }
 
     @Override
@@ -192,9 +211,10 @@ public abstract sealed class TimerService implements ScheduledExecutorService, A
     /** The caller is about to wait for tasks that are due, which a timer with no thread may take as its cue. */
     void beforeWaitingForDueTasks() {}
 
-    private <V> ScheduledFuture<V> submit(long nowNs, Object task, long delayNs, int flags) {
+    private <V> ScheduledFuture<V> submit(long nowNanoTime, Object task, long delayNs, int flags) {
         requireNonNull(task, "task");
-        return engine.submit(new ScheduledTask<V>(engine, task, Nanos.after(nowNs, delayNs), flags));
+        return engine.submit(
+                new ScheduledTask<V>(engine, task, Nanos.after(nowNanoTime - originNanoTime, delayNs), flags));
     }
 
     private ScheduledFuture<?> repeat(Runnable task, long initialDelay, long period, TimeUnit unit, boolean fixedRate) {

@@ -24,16 +24,32 @@ final class TimerThread implements Driver {
     /** Leaves a strategy room to add to a deadline, or subtract two, without overflow. */
     private static final long LONGEST_WAIT_NS = 1L << 61;
 
+    /** A wait longer than this leaves the code cold, so it ends a little early for a rehearsal. */
+    private static final long COOLING_NS = 50_000;
+
+    private static final long REHEARSAL_LEAD_NS = 6_000;
+
+    /** The JVM's first rehearsals may load classes, so they keep well clear of any deadline. */
+    private static final long WARM_UP_CLEARANCE_NS = 5_000_000;
+
     private static final long CLOSE_WARNING_PERIOD_SECONDS = 10;
 
     final Engine engine;
 
-    private final long originNanoTime = System.nanoTime();
+    final long originNanoTime = System.nanoTime();
     private final PaddedLong wakeAtNs = PaddedLong.of(AWAKE);
     private final BooleanSupplier woken = this::isWoken;
     private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
     private final SlowTaskReporter slowTasks;
     private final Thread thread;
+
+    private final Understudy understudy = new Understudy();
+
+    /** For the timer's thread alone. */
+    private boolean cold;
+
+    @SuppressWarnings("unused")
+    private boolean prefetched;
 
     private volatile WaitStrategy strategy;
     private volatile @Nullable InUse inUse;
@@ -162,7 +178,26 @@ final class TimerThread implements Driver {
         if (!runNextDue(nowNs)) {
             long nextNs = engine.prepare(nowNs);
             if (nextNs > nowNs) {
-                await(nextNs, nowNs);
+                idle(nextNs, nowNs);
+            }
+        }
+    }
+
+    private void idle(long untilNs, long nowNs) {
+        long idleNs = untilNs - nowNs;
+        if (idleNs > WARM_UP_CLEARANCE_NS && understudy.warmUpTheJvm()) {
+            return;
+        }
+        cold |= idleNs > COOLING_NS;
+        if (!cold) {
+            await(untilNs, untilNs, nowNs);
+        } else if (idleNs > REHEARSAL_LEAD_NS) {
+            await(untilNs, untilNs - REHEARSAL_LEAD_NS, nowNs);
+        } else {
+            cold = false;
+            if (idleNs > REHEARSAL_LEAD_NS / 2) {
+                understudy.rehearse();
+                prefetched = engine.prefetch(untilNs);
             }
         }
     }
@@ -178,14 +213,15 @@ final class TimerThread implements Driver {
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private void await(long untilNs, long nowNs) {
+    private void await(long untilNs, long returnByNs, long nowNs) {
         InUse current = adoptStrategy();
         wakeAtNs.set(untilNs);
         // Pairs with the writes that come before wakeBy: the inbox's announcement, and changeStrategy.
         if (!engine.needsAttentionBefore(untilNs) && current.strategy == strategy) {
-            current.waiter.await(originNanoTime + Math.min(untilNs, nowNs + LONGEST_WAIT_NS), woken);
+            current.waiter.await(originNanoTime + Math.min(returnByNs, nowNs + LONGEST_WAIT_NS), woken);
         }
-        wakeAtNs.set(AWAKE);
+        // No fence: a producer that still reads the old time only wakes a thread that is awake.
+        wakeAtNs.setRelease(AWAKE);
     }
 
     @SuppressWarnings("ReferenceEquality")

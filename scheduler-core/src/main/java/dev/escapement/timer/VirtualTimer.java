@@ -24,7 +24,7 @@ public final class VirtualTimer extends TimerService {
     private final AtomicBoolean advancing = new AtomicBoolean();
 
     private VirtualTimer(VirtualTime time, ErrorHandler errorHandler) {
-        super(new Engine(time, null, errorHandler, Long.MAX_VALUE));
+        super(new Engine(time, null, errorHandler, Long.MAX_VALUE), 0);
         this.time = time;
         this.clock = time.clock(ZoneOffset.UTC);
     }

@@ -76,6 +76,15 @@ class VirtualTimerTest {
     }
 
     @Test
+    void anAbsoluteDeadlineThatHasPassedIsDueNow() {
+        timer.advanceBy(Duration.ofSeconds(5));
+        timer.scheduleAt(this::record, SECONDS.toNanos(7));
+        timer.scheduleAt(this::record, SECONDS.toNanos(1));
+        timer.advanceBy(Duration.ofDays(1));
+        assertThat(seen).containsExactly(START.plusSeconds(5), START.plusSeconds(7));
+    }
+
+    @Test
     void aFixedRateDoesNotDrift() {
         timer.scheduleAtFixedRate(this::record, 7, 333_333_333, NANOSECONDS);
         timer.advanceBy(Duration.ofHours(1));

@@ -43,7 +43,7 @@ final class LiveSchedule<T> implements ScheduleHandle<T> {
         plan = new Plan(settings, clock.startTime);
         listeners = new Listeners(settings.listeners);
         runner = new Runner<>(this, job, listeners);
-        turn = new Turn(context.executor, settings, this::woke);
+        turn = new Turn(context, settings, this::woke);
     }
 
     /** What goes wrong before the first wait is thrown, and not reported. */
@@ -159,7 +159,7 @@ final class LiveSchedule<T> implements ScheduleHandle<T> {
             }
             next = due;
         }
-        turn.restFor(clock.waitNs(due.time()));
+        turn.restUntil(clock.nanoTimeOf(due.time()));
         // Pairs with the requests, which are written before their attempt to take the turn.
         return !((rearmRequested || ending.get() != null) && turn.take());
     }

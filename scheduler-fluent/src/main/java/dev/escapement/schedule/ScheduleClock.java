@@ -43,14 +43,15 @@ final class ScheduleClock {
         }
     }
 
-    /** Takes a reading, and says how long to wait for an instant. */
-    long waitNs(Instant due) {
+    /** Takes a reading, and says what the monotonic clock will read at an instant, or in 73 years if that is sooner. */
+    long nanoTimeOf(Instant due) {
         read();
         long waitNs = remainingNs(due);
         if (followsWallClock) {
             context.wallClock.waitingFrom(startNanoTime + elapsedNs, wallNow);
         }
-        return waitNs;
+        // If the wall clock was read late, this is early, which only costs another wait.
+        return startNanoTime + elapsedNs + Math.max(0, Math.min(waitNs, Long.MAX_VALUE / 4));
     }
 
     long remainingNs(Instant due) {

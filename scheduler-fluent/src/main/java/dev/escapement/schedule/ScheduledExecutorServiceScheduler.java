@@ -42,7 +42,7 @@ public final class ScheduledExecutorServiceScheduler implements Scheduler {
      * @param clock the wall clock; its zone is that of schedules that name none
      */
     public ScheduledExecutorServiceScheduler(ScheduledExecutorService executor, Clock clock) {
-        this(executor, clock, executor instanceof TimerService timer ? timer::nanoTime : System::nanoTime);
+        context = new SchedulerContext(requireNonNull(executor, "executor"), requireNonNull(clock, "clock"), null);
     }
 
     /**

@@ -1,14 +1,19 @@
 package dev.escapement.schedule;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import dev.escapement.timer.TimerListener;
+import dev.escapement.timer.TimerService;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a scheduler's schedules share: the executor, the two clocks, the list of live ones and the watches that they
@@ -27,12 +32,23 @@ final class SchedulerContext implements TimerListener {
 
     private int wallClockFollowers;
 
-    SchedulerContext(ScheduledExecutorService executor, Clock clock, LongSupplier nanoTime) {
+    /** The executor, if {@link #nanoTime} is its own clock. */
+    private final @Nullable TimerService timer;
+
+    SchedulerContext(ScheduledExecutorService executor, Clock clock, @Nullable LongSupplier givenNanoTime) {
+        timer = givenNanoTime == null && executor instanceof TimerService service ? service : null;
+        nanoTime = givenNanoTime != null ? givenNanoTime : timer != null ? timer::nanoTime : System::nanoTime;
         this.executor = executor;
         this.clock = clock;
-        this.nanoTime = nanoTime;
+
         wallClock = new WallClockWatch(executor, clock, nanoTime, this::onWallClockStep);
         shutdown = new ShutdownWatch(executor, this);
+    }
+
+    Future<?> scheduleAt(Runnable task, long dueNanoTime) {
+        return timer != null
+                ? timer.scheduleAt(task, dueNanoTime)
+                : executor.schedule(task, dueNanoTime - nanoTime.getAsLong(), NANOSECONDS);
     }
 
     synchronized void add(LiveSchedule<?> schedule) {

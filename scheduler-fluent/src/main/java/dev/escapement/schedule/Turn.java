@@ -1,11 +1,8 @@
 package dev.escapement.schedule;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -25,23 +22,23 @@ final class Turn {
     }
 
     private final AtomicReference<@Nullable Wakeup> resting = new AtomicReference<>();
-    private final ScheduledExecutorService timer;
+    private final SchedulerContext context;
     private final Settings settings;
     private final Holder holder;
 
     /** The thread that makes a turn holds it. */
-    Turn(ScheduledExecutorService timer, Settings settings, Holder holder) {
-        this.timer = timer;
+    Turn(SchedulerContext context, Settings settings, Holder holder) {
+        this.context = context;
         this.settings = settings;
         this.holder = holder;
     }
 
-    /** Gives the turn up until a delay has passed. If this throws, the caller still holds it. */
-    void restFor(long delayNs) {
+    /** Gives the turn up until a reading of the monotonic clock. If this throws, the caller still holds it. */
+    void restUntil(long nanoTime) {
         Wakeup wakeup = new Wakeup();
         resting.set(wakeup);
         try {
-            wakeup.future = timer.schedule(wakeup, delayNs, NANOSECONDS);
+            wakeup.future = context.scheduleAt(wakeup, nanoTime);
         } catch (RuntimeException | Error rejection) {
             if (resting.compareAndSet(wakeup, null)) {
                 throw rejection;

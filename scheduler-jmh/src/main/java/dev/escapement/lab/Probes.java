@@ -38,10 +38,7 @@ final class Probes {
 
     /** Lateness counts from before the call, so the time that {@code schedule} takes to read its clock is in it. */
     void scheduleAfter(Contender timer, int index, long delayNs) {
-        Probe probe = probes[index];
-        long nowNanoTime = System.nanoTime();
-        timer.schedule(probe, delayNs);
-        dueNanoTimes[index] = nowNanoTime + delayNs;
+        dueNanoTimes[index] = timer.scheduleTimed(probes[index], delayNs) + delayNs;
     }
 
     void scheduleAt(Contender timer, int index, long dueNanoTime) {

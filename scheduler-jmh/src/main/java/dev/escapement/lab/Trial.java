@@ -24,7 +24,7 @@ public final class Trial {
     /** In place of a contestant: a bare spin on the same deadlines, which is the best that the machine allows. */
     static final String FLOOR = "FLOOR";
 
-    private static final int WARM_UP_ROUNDS = 30;
+    private static final int WARM_UP_ROUNDS = 15;
     private static final int WARM_UP_SIZE = 2_000;
     private static final long FIRST_DELAY_NS = 200_000_000;
 
@@ -93,6 +93,8 @@ public final class Trial {
         for (int round = 0; round < WARM_UP_ROUNDS; round++) {
             follow(dense, timer, new Probes(WARM_UP_SIZE));
         }
+        // Sparse timers take other branches than dense ones, and those need compiling too.
+        follow(Timetable.of(Scenario.STEADY, 15_000, 8_000), timer, new Probes(15_000));
         follow(Timetable.of(Scenario.STEADY, 500, 500), timer, new Probes(500));
     }
 

@@ -7,6 +7,13 @@ public interface Contender extends AutoCloseable {
     /** Returns a handle for {@link #cancel}. */
     Object schedule(Chore task, long delayNs);
 
+    /** Schedules, and returns the clock as read just before the timer's own method was called. */
+    default long scheduleTimed(Chore task, long delayNs) {
+        long nowNanoTime = System.nanoTime();
+        schedule(task, delayNs);
+        return nowNanoTime;
+    }
+
     void cancel(Object handle);
 
     /** Waits until the timer's thread has worked through what it has been sent, so that a backlog is paid for. */

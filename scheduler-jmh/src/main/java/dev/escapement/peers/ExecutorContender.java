@@ -13,6 +13,15 @@ record ExecutorContender(ScheduledExecutorService executor) implements Contender
     }
 
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public long scheduleTimed(Chore task, long delayNs) {
+        ScheduledExecutorService timer = executor;
+        long nowNanoTime = System.nanoTime();
+        timer.schedule(task, delayNs, NANOSECONDS);
+        return nowNanoTime;
+    }
+
+    @Override
     public void cancel(Object handle) {
         ((Future<?>) handle).cancel(false);
     }
