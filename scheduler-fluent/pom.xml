@@ -19,6 +19,16 @@
       <artifactId>scheduler-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+      <version>4.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.mnode.ical4j</groupId>
+      <artifactId>ical4j</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>dev.escapement</groupId>
       <artifactId>scheduler-core</artifactId>
       <type>test-jar</type>

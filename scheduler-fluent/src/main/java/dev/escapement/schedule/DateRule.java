@@ -1,27 +1,39 @@
 package dev.escapement.schedule;
 
+import static java.time.DayOfWeek.MONDAY;
 import static java.time.DayOfWeek.SATURDAY;
 import static java.util.Objects.requireNonNull;
 
+import dev.escapement.calendar.BusinessCalendar;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.format.TextStyle;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Chooses the days on which a schedule runs. Immutable and thread-safe. A value out of range throws
  * {@link IllegalArgumentException}.
  */
 public final class DateRule {
+    /** The calendars that the rule asks. */
+    final List<BusinessCalendar> calendars;
+
     private final String description;
     private final Predicate<LocalDate> test;
 
     private DateRule(String description, Predicate<LocalDate> test) {
+        this(description, List.of(), test);
+    }
+
+    private DateRule(String description, List<BusinessCalendar> calendars, Predicate<LocalDate> test) {
+        this.calendars = calendars;
         this.description = description;
         this.test = test;
     }
@@ -114,6 +126,147 @@ public final class DateRule {
     }
 
     /**
+     * Matches every business day.
+     *
+     * @param calendar says which they are
+     * @return the rule
+     */
+    public static DateRule businessDays(BusinessCalendar calendar) {
+        return new DateRule(calendar.name() + " business days", List.of(calendar), calendar::isBusinessDay);
+    }
+
+    /**
+     * Matches the first business day of each week, counting from Monday.
+     *
+     * @param calendar says which are business days
+     * @return the rule
+     */
+    public static DateRule firstBusinessDayOfWeek(BusinessCalendar calendar) {
+        return nthBusinessDayOfWeek(1, calendar);
+    }
+
+    /**
+     * Matches the last business day of each week, counting from Monday.
+     *
+     * @param calendar says which are business days
+     * @return the rule
+     */
+    public static DateRule lastBusinessDayOfWeek(BusinessCalendar calendar) {
+        return nthBusinessDayOfWeek(-1, calendar);
+    }
+
+    /**
+     * Matches one business day of each week, counting from Monday.
+     *
+     * @param n 1 to 7, or -1 for the last, -2 for the one before and so on
+     * @param calendar says which are business days
+     * @return the rule
+     */
+    public static DateRule nthBusinessDayOfWeek(int n, BusinessCalendar calendar) {
+        return nthBusinessDay(n, calendar, BusinessDays.Span.weekFrom(MONDAY));
+    }
+
+    /**
+     * Matches the first business day of each month.
+     *
+     * @param calendar says which are business days
+     * @return the rule
+     */
+    public static DateRule firstBusinessDayOfMonth(BusinessCalendar calendar) {
+        return nthBusinessDayOfMonth(1, calendar);
+    }
+
+    /**
+     * Matches the last business day of each month.
+     *
+     * @param calendar says which are business days
+     * @return the rule
+     */
+    public static DateRule lastBusinessDayOfMonth(BusinessCalendar calendar) {
+        return nthBusinessDayOfMonth(-1, calendar);
+    }
+
+    /**
+     * Matches one business day of each month.
+     *
+     * @param n 1 to 31, or -1 for the last, -2 for the one before and so on
+     * @param calendar says which are business days
+     * @return the rule
+     */
+    public static DateRule nthBusinessDayOfMonth(int n, BusinessCalendar calendar) {
+        return nthBusinessDay(n, calendar, BusinessDays.Span.MONTH);
+    }
+
+    /**
+     * Matches the first business day of each quarter.
+     *
+     * @param calendar says which are business days
+     * @return the rule
+     */
+    public static DateRule firstBusinessDayOfQuarter(BusinessCalendar calendar) {
+        return nthBusinessDayOfQuarter(1, calendar);
+    }
+
+    /**
+     * Matches the last business day of each quarter.
+     *
+     * @param calendar says which are business days
+     * @return the rule
+     */
+    public static DateRule lastBusinessDayOfQuarter(BusinessCalendar calendar) {
+        return nthBusinessDayOfQuarter(-1, calendar);
+    }
+
+    /**
+     * Matches one business day of each quarter.
+     *
+     * @param n 1 to 92, or -1 for the last, -2 for the one before and so on
+     * @param calendar says which are business days
+     * @return the rule
+     */
+    public static DateRule nthBusinessDayOfQuarter(int n, BusinessCalendar calendar) {
+        return nthBusinessDay(n, calendar, BusinessDays.Span.QUARTER);
+    }
+
+    /**
+     * Matches one business day of each week, for a market whose week does not begin on Monday.
+     *
+     * @param n 1 to 7, or -1 for the last, -2 for the one before and so on
+     * @param calendar says which are business days
+     * @param weekStart the day on which a week begins
+     * @return the rule
+     */
+    public static DateRule nthBusinessDayOfWeek(int n, BusinessCalendar calendar, DayOfWeek weekStart) {
+        return nthBusinessDay(n, calendar, BusinessDays.Span.weekFrom(weekStart));
+    }
+
+    /**
+     * Moves each matching day that is not a business day back to the one before.
+     *
+     * @param calendar says which are business days
+     * @return the adjusted rule
+     */
+    public DateRule orPreviousBusinessDay(BusinessCalendar calendar) {
+        return new DateRule(
+                this + ", or the " + calendar.name() + " business day before",
+                calendarsWith(List.of(calendar)),
+                date -> BusinessDays.standsFor(date, test, calendar, 1));
+    }
+
+    /**
+     * Moves each matching day that is not a business day on to the next.
+     *
+     * @param calendar says which are business days
+     * @return the adjusted rule
+     */
+    public DateRule orNextBusinessDay(BusinessCalendar calendar) {
+        return new DateRule(
+                this + ", or the next " + calendar.name() + " business day",
+                calendarsWith(List.of(calendar)),
+                date -> BusinessDays.standsFor(date, test, calendar, -1));
+    }
+
+    /**
      * Tests a date.
      *
      * @param date a local date
@@ -130,7 +283,7 @@ public final class DateRule {
      * @return the combination
      */
     public DateRule and(DateRule other) {
-        return new DateRule("(" + this + " and " + other + ")", test.and(other.test));
+        return new DateRule("(" + this + " and " + other + ")", calendarsWith(other.calendars), test.and(other.test));
     }
 
     /**
@@ -140,17 +293,32 @@ public final class DateRule {
      * @return the combination
      */
     public DateRule or(DateRule other) {
-        return new DateRule("(" + this + " or " + other + ")", test.or(other.test));
+        return new DateRule("(" + this + " or " + other + ")", calendarsWith(other.calendars), test.or(other.test));
     }
 
     /** {@return a rule for exactly the days that this one does not match} */
     public DateRule not() {
-        return new DateRule("any day but " + this, test.negate());
+        return new DateRule("any day but " + this, calendars, test.negate());
     }
 
     @Override
     public String toString() {
         return description;
+    }
+
+    private List<BusinessCalendar> calendarsWith(List<BusinessCalendar> more) {
+        return Stream.concat(calendars.stream(), more.stream()).toList();
+    }
+
+    private static DateRule nthBusinessDay(int n, BusinessCalendar calendar, BusinessDays.Span span) {
+        if (n == 0 || n > span.mostDays() || n < -span.mostDays()) {
+            throw new IllegalArgumentException("A " + span.name() + " has no business day number " + n + ". Give 1 to "
+                    + span.mostDays() + ", or -1 for the last.");
+        }
+        return new DateRule(
+                "the " + Words.ordinal(n) + " " + calendar.name() + " business day of the " + span.name(),
+                List.of(calendar),
+                date -> BusinessDays.isNth(date, n, span, calendar));
     }
 
     private static void checkRange(String method, int value, int most, String forTheLast) {

@@ -9,10 +9,10 @@ final class DaySearch {
 
     private DaySearch() {}
 
-    static void checkNotHopeless(DateRule days, LocalDate from, LocalDate reached) {
+    static void checkNotHopeless(Object days, LocalDate from, LocalDate reached) {
         if (reached.getYear() - from.getYear() > MOST_YEARS) {
             throw new IllegalStateException("The schedule has no run on " + days + " in the " + MOST_YEARS
-                    + " years from " + from + ". Check the rule given to on(...).");
+                    + " years from " + from + ". Check its rule and interval.");
         }
     }
 }

@@ -4,6 +4,8 @@ import static java.time.DayOfWeek.SATURDAY;
 import static java.time.DayOfWeek.SUNDAY;
 import static java.util.Objects.requireNonNull;
 
+import dev.escapement.calendar.BusinessCalendar;
+import dev.escapement.calendar.ExchangeCalendar;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -58,7 +60,33 @@ public interface Exclusions {
      * @return the exclusions
      */
     static Exclusions days(DateRule rule) {
-        return new KnownExclusions("on " + rule, clock -> rule.matches(LocalDate.now(clock)));
+        return new KnownExclusions("on " + rule, rule.calendars, clock -> rule.matches(LocalDate.now(clock)));
+    }
+
+    /**
+     * Excludes every day that is not a business day, weekends included. Past the calendar's range, the schedule ends
+     * with a reported failure.
+     *
+     * @param calendar judges the instant in its own zone
+     * @return the exclusions
+     */
+    static Exclusions holidays(BusinessCalendar calendar) {
+        return new KnownExclusions(
+                "on " + calendar.name() + " holidays and weekends",
+                List.of(calendar),
+                clock -> !calendar.isBusinessDayAt(clock.instant()));
+    }
+
+    /**
+     * Excludes the times when a market is not trading, breaks included. Each such run is reported as a skip; to jump
+     * over them, use {@link Schedule#whileOpen}.
+     *
+     * @param market the calendar
+     * @return the exclusions
+     */
+    static Exclusions whenClosed(ExchangeCalendar market) {
+        return new KnownExclusions(
+                "while " + market.name() + " is closed", List.of(market), clock -> !market.isOpen(clock.instant()));
     }
 
     /**
@@ -103,6 +131,9 @@ public interface Exclusions {
 
     /** {@return exclusions that skip exactly the runs that these allow} */
     default Exclusions not() {
-        return new KnownExclusions("when not " + KnownExclusions.describe(this), clock -> !skipRun(clock));
+        return new KnownExclusions(
+                "when not " + KnownExclusions.describe(this),
+                KnownExclusions.calendarsOf(this),
+                clock -> !skipRun(clock));
     }
 }

@@ -2,12 +2,26 @@ package dev.escapement.schedule;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.escapement.calendar.BusinessCalendar;
 import java.time.Clock;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Exclusions that can say what they are. */
-record KnownExclusions(String description, Exclusions test) implements Exclusions {
+/** Exclusions that can say what they are, and which calendars they ask. */
+record KnownExclusions(String description, List<BusinessCalendar> calendars, Exclusions test) implements Exclusions {
+    KnownExclusions(String description, Exclusions test) {
+        this(description, List.of(), test);
+    }
+
     static Exclusions joining(Exclusions one, String word, Exclusions other, Exclusions test) {
-        return new KnownExclusions("(" + describe(one) + " " + word + " " + describe(other) + ")", test);
+        List<BusinessCalendar> both = Stream.concat(calendarsOf(one).stream(), calendarsOf(other).stream())
+                .toList();
+        return new KnownExclusions("(" + describe(one) + " " + word + " " + describe(other) + ")", both, test);
+    }
+
+    static List<BusinessCalendar> calendarsOf(@Nullable Exclusions exclusions) {
+        return exclusions instanceof KnownExclusions known ? known.calendars : List.of();
     }
 
     static String describe(Exclusions exclusions) {

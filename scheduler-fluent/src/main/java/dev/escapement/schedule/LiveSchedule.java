@@ -2,6 +2,7 @@ package dev.escapement.schedule;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.escapement.calendar.CalendarRangeException;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -24,10 +25,12 @@ final class LiveSchedule<T> implements ScheduleHandle<T> {
     private final Listeners listeners;
     private final Runner<T> runner;
     private final Turn turn;
+    private final CalendarWatch calendars;
     private final CompletableFuture<ScheduleEnd> completion = new CompletableFuture<>();
 
     private final AtomicReference<@Nullable Ending> ending = new AtomicReference<>();
     private volatile boolean rearmRequested;
+    private volatile boolean replanRequested;
     private volatile boolean paused;
 
     /** Written by the turn's holder. Null while it has yet to be worked out, or if there is none. */
@@ -44,6 +47,7 @@ final class LiveSchedule<T> implements ScheduleHandle<T> {
         listeners = new Listeners(settings.listeners);
         runner = new Runner<>(this, job, listeners);
         turn = new Turn(context, settings, this::woke);
+        calendars = new CalendarWatch(settings, context.calendarWarnings, this::requestReplan);
     }
 
     /** What goes wrong before the first wait is thrown, and not reported. */
@@ -51,8 +55,11 @@ final class LiveSchedule<T> implements ScheduleHandle<T> {
         context.add(this);
         boolean resting;
         try {
+            // Before the first plan, so that no change falls between the two.
+            calendars.start();
             resting = planAndRest();
         } catch (RuntimeException | Error failure) {
+            calendars.stop();
             context.remove(this);
             throw failure;
         }
@@ -83,11 +90,19 @@ final class LiveSchedule<T> implements ScheduleHandle<T> {
         }
     }
 
+    /** A calendar has changed, so the next run may have moved. */
+    private void requestReplan() {
+        replanRequested = true;
+        if (turn.take()) {
+            proceed();
+        }
+    }
+
     private void woke(@Nullable Throwable refusal) {
         try {
             Occurrence due = next;
             clock.read();
-            if (due != null && ending.get() == null && clock.remainingNs(due.time()) <= 0) {
+            if (due != null && ending.get() == null && !replanRequested && clock.remainingNs(due.time()) <= 0) {
                 next = null;
                 dealWith(due, refusal);
             }
@@ -114,6 +129,8 @@ final class LiveSchedule<T> implements ScheduleHandle<T> {
         if (reason == null && settings.exclusions != null) {
             try {
                 reason = plan.excludes(shown.time()) ? Skip.Reason.EXCLUDED : null;
+            } catch (CalendarRangeException beyondTheData) {
+                throw beyondTheData;
             } catch (Throwable failure) {
                 reason = Skip.Reason.EXCLUSIONS_FAILED;
                 cause = failure;
@@ -150,18 +167,38 @@ final class LiveSchedule<T> implements ScheduleHandle<T> {
         if (rearmRequested) {
             rearmRequested = false;
         }
+        if (replanRequested) {
+            replanRequested = false;
+            next = null;
+            calendars.checkAgain();
+        }
+        Instant wakeTime = planNext();
+        if (wakeTime == null) {
+            ending.compareAndSet(null, new Ending(ScheduleEnd.Reason.COMPLETED, null));
+            return false;
+        }
+        Instant checkTime = calendars.check(clock.wallNow());
+        turn.restUntil(clock.nanoTimeOf(
+                checkTime == null ? wakeTime : Times.earlier(wakeTime, checkTime.minusNanos(clock.wallShiftNs()))));
+        // Pairs with the requests, which are written before their attempt to take the turn.
+        return !((rearmRequested || replanRequested || ending.get() != null) && turn.take());
+    }
+
+    /** Works out the next occurrence if need be, and returns when to wake, or null if there is no more to do. */
+    private @Nullable Instant planNext() {
         Occurrence due = next;
         if (due == null) {
-            due = runner.runCount() < settings.maxRuns ? plan.next(previous) : null;
+            try {
+                due = runner.runCount() < settings.maxRuns ? plan.next(previous) : null;
+            } catch (CalendarRangeException e) {
+                return CalendarWatch.lastChance(e, clock.wallNow());
+            }
             if (due == null || plan.isPastTheEnd(clock.onWallClock(due).time())) {
-                ending.compareAndSet(null, new Ending(ScheduleEnd.Reason.COMPLETED, null));
-                return false;
+                return null;
             }
             next = due;
         }
-        turn.restUntil(clock.nanoTimeOf(due.time()));
-        // Pairs with the requests, which are written before their attempt to take the turn.
-        return !((rearmRequested || ending.get() != null) && turn.take());
+        return due.time();
     }
 
     private void fail(Throwable failure) {
@@ -176,6 +213,7 @@ final class LiveSchedule<T> implements ScheduleHandle<T> {
     /** The turn is never given up after this, so it happens once. */
     private void finish() {
         Ending how = requireNonNull(ending.get());
+        calendars.stop();
         context.remove(this);
         ScheduleEnd end = new ScheduleEnd(this, how.reason, endTime(), how.cause);
         listeners.ended(end);

@@ -3,6 +3,7 @@ package dev.escapement.schedule;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.escapement.calendar.CalendarRangeException;
 import java.time.Clock;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +55,14 @@ final class Plan {
     /** The occurrence after the last one dealt with, if any, before {@code until} has had its say. */
     @Nullable
     Occurrence next(@Nullable Occurrence previous) {
-        return previous == null ? timeline.after(firstAfter) : timeline.after(previous);
+        try {
+            return previous == null ? timeline.after(firstAfter) : timeline.after(previous);
+        } catch (CalendarRangeException e) {
+            if (e.rangeEnd().filter(end -> isPastTheEnd(end.plusNanos(1))).isPresent()) {
+                return null;
+            }
+            throw e;
+        }
     }
 
     boolean isPastTheEnd(Instant wallTime) {
@@ -76,6 +84,10 @@ final class Plan {
 
     /** Why a run that starts now would be too late, or null. */
     Skip.@Nullable Reason tooLate(Occurrence occurrence, Instant now) {
+        Instant expiry = occurrence.expiry();
+        if (expiry != null && !now.isBefore(expiry)) {
+            return Skip.Reason.MARKET_CLOSED;
+        }
         return Times.nanosBetween(occurrence.time(), now) > lateRuns.windowNs ? Skip.Reason.TOO_LATE : null;
     }
 

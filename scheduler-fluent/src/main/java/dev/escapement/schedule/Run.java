@@ -1,6 +1,8 @@
 package dev.escapement.schedule;
 
+import dev.escapement.calendar.Session;
 import java.time.Instant;
+import java.util.Optional;
 
 /** One run of a schedule. Immutable. */
 public final class Run {
@@ -34,6 +36,11 @@ public final class Run {
     /** {@return when the run began, by the scheduler's clock} */
     public Instant startTime() {
         return startTime;
+    }
+
+    /** {@return the session that a market schedule's run belongs to; empty for any other schedule} */
+    public Optional<Session> session() {
+        return Optional.ofNullable(occurrence.session());
     }
 
     @Override

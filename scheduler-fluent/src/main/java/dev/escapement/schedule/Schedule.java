@@ -2,6 +2,8 @@ package dev.escapement.schedule;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.escapement.calendar.CalendarRangeException;
+import dev.escapement.calendar.ExchangeCalendar;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
@@ -119,6 +121,96 @@ public final class Schedule<T> {
      */
     public Schedule<T> following(Recurrence rule) {
         return anchor(new Anchor.Following(requireNonNull(rule, "rule")));
+    }
+
+    /**
+     * Runs at each session's open. A break is neither an open nor a close.
+     *
+     * @param market the calendar
+     * @return this schedule
+     */
+    public Schedule<T> atOpen(ExchangeCalendar market) {
+        return atSession(market, false, Duration.ZERO);
+    }
+
+    /**
+     * Runs a time before each session's open.
+     *
+     * @param market the calendar
+     * @param time zero or more
+     * @return this schedule
+     */
+    public Schedule<T> beforeOpen(ExchangeCalendar market, Duration time) {
+        return atSession(
+                market, false, Times.checkNotNegative("beforeOpen", time).negated());
+    }
+
+    /**
+     * Runs a time after each session's open.
+     *
+     * @param market the calendar
+     * @param time zero or more
+     * @return this schedule
+     */
+    public Schedule<T> afterOpen(ExchangeCalendar market, Duration time) {
+        return atSession(market, false, Times.checkNotNegative("afterOpen", time));
+    }
+
+    /**
+     * Runs at each session's close. A break is neither an open nor a close.
+     *
+     * @param market the calendar
+     * @return this schedule
+     */
+    public Schedule<T> atClose(ExchangeCalendar market) {
+        return atSession(market, true, Duration.ZERO);
+    }
+
+    /**
+     * Runs a time before each session's close. A late run is skipped once the session has closed.
+     *
+     * @param market the calendar
+     * @param time zero or more
+     * @return this schedule
+     */
+    public Schedule<T> beforeClose(ExchangeCalendar market, Duration time) {
+        return atSession(
+                market, true, Times.checkNotNegative("beforeClose", time).negated());
+    }
+
+    /**
+     * Runs a time after each session's close.
+     *
+     * @param market the calendar
+     * @param time zero or more
+     * @return this schedule
+     */
+    public Schedule<T> afterClose(ExchangeCalendar market, Duration time) {
+        return atSession(market, true, Times.checkNotNegative("afterClose", time));
+    }
+
+    /**
+     * Runs a repeating schedule only while a market is open, jumping over nights and breaks. The runs fall at each
+     * segment's open and every interval after it or, if {@link #aligned}, on the aligned instants. A late run is skipped
+     * once its segment has closed.
+     *
+     * @param market the calendar
+     * @return this schedule
+     */
+    public Schedule<T> whileOpen(ExchangeCalendar market) {
+        return anchor(new Anchor.WhileOpen(requireNonNull(market, "market")));
+    }
+
+    /**
+     * Adds to {@link #whileOpen} a run at the instant that each segment closes, for the last bar. That run is skipped
+     * if it is late by a whole interval, or by a second if that is longer.
+     *
+     * @return this schedule
+     */
+    public Schedule<T> includingClose() {
+        checkNotStarted();
+        settings.includingClose = true;
+        return this;
     }
 
     /**
@@ -268,6 +360,7 @@ public final class Schedule<T> {
      * @return its handle
      * @throws IllegalStateException if it has started already, the settings contradict each other, or its rule never
      *     matches
+     * @throws CalendarRangeException if a calendar does not cover the present
      * @throws RejectedExecutionException if the scheduler's executor is shut down or full
      */
     public ScheduleHandle<T> start() {
@@ -282,6 +375,10 @@ public final class Schedule<T> {
     @Override
     public String toString() {
         return settings.toString();
+    }
+
+    private Schedule<T> atSession(ExchangeCalendar market, boolean fromClose, Duration offset) {
+        return anchor(new Anchor.AtSession(requireNonNull(market, "market"), fromClose, offset));
     }
 
     private Schedule<T> anchor(Anchor anchor) {

@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.LongSupplier;
@@ -24,6 +25,9 @@ final class SchedulerContext implements TimerListener {
     final Clock clock;
     final LongSupplier nanoTime;
     final WallClockWatch wallClock;
+
+    /** The warnings about calendars that have been logged, so that a thousand schedules give one. */
+    final Set<String> calendarWarnings = ConcurrentHashMap.newKeySet();
 
     private final ShutdownWatch shutdown;
 

@@ -1,5 +1,7 @@
 package dev.escapement.schedule;
 
+import dev.escapement.calendar.BusinessCalendar;
+import dev.escapement.calendar.ExchangeCalendar;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -29,6 +31,7 @@ final class Settings {
 
     long maxRuns = Long.MAX_VALUE;
     boolean aligned;
+    boolean includingClose;
 
     @Nullable
     DateRule days;
@@ -61,7 +64,23 @@ final class Settings {
     }
 
     ZoneId zone() {
-        return zone != null ? zone : clockZone;
+        if (zone != null) {
+            return zone;
+        }
+        ExchangeCalendar market = anchor == null ? null : anchor.market();
+        return market == null ? clockZone : market.zone();
+    }
+
+    List<BusinessCalendar> allCalendars() {
+        List<BusinessCalendar> all = new ArrayList<>(KnownExclusions.calendarsOf(exclusions));
+        ExchangeCalendar market = anchor == null ? null : anchor.market();
+        if (market != null) {
+            all.add(market);
+        }
+        if (days != null) {
+            all.addAll(days.calendars);
+        }
+        return List.copyOf(all);
     }
 
     boolean followsWallClock() {
@@ -75,10 +94,14 @@ final class Settings {
     /** Throws if the settings contradict each other or make no sense together. */
     void check() {
         refuseIf(aligned && interval == null, "aligned() needs an interval. Add repeat or repeatIndefinitely.");
-        if (anchor != null) {
+        boolean whileOpen = anchor instanceof Anchor.WhileOpen;
+        refuseIf(whileOpen && interval == null, "whileOpen needs an interval. Add repeat or repeatIndefinitely.");
+        refuseIf(includingClose && !whileOpen, "includingClose() needs whileOpen.");
+        if (anchor != null && !whileOpen) {
             refuseIf(aligned, "aligned() and " + anchor.setting() + " both say when the runs fall. Keep one.");
+            boolean repeatsItself = anchor instanceof Anchor.Following || anchor instanceof Anchor.AtSession;
             refuseIf(
-                    interval != null && anchor instanceof Anchor.Following,
+                    interval != null && repeatsItself,
                     "repeat and " + anchor.setting() + " both say when the runs fall. Keep one.");
         }
         if (aligned && interval != null) {
@@ -112,6 +135,9 @@ final class Settings {
         if (aligned) {
             words.add("aligned");
         }
+        if (includingClose) {
+            words.add("including each close");
+        }
         addIfSet(words, "on ", days);
         addIfSet(words, "after a delay of ", delay == null || delay.isZero() ? null : Words.of(delay));
         addIfSet(words, "", maxRuns == Long.MAX_VALUE ? null : Words.count(maxRuns, "time"));
@@ -125,7 +151,7 @@ final class Settings {
     private String cadence() {
         if (interval != null) {
             return "every " + Words.of(interval).replaceFirst("^1 ", "")
-                    + (anchor == null ? "" : " starting " + anchor);
+                    + (anchor == null ? "" : (anchor instanceof Anchor.WhileOpen ? " " : " starting ") + anchor);
         }
         if (anchor == null) {
             return "once";

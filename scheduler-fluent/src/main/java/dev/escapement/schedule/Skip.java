@@ -18,6 +18,8 @@ public final class Skip {
         MISSED,
         /** It was later than {@link LateRuns#skipIfLaterThan} allows. */
         TOO_LATE,
+        /** It was due while the market was open, and the market had closed. */
+        MARKET_CLOSED,
         /** An executor refused the run. */
         REJECTED
     }

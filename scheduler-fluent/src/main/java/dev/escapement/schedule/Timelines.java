@@ -25,12 +25,19 @@ final class Timelines {
         if (anchor instanceof Anchor.AtTime at) {
             return fromTimeOfDay(settings, at.time(), after);
         }
+        if (anchor instanceof Anchor.AtSession at) {
+            return new SessionTimeline(at, settings.days);
+        }
         Duration interval = settings.interval;
         if (interval == null) {
             Instant only = anchor instanceof Anchor.AtInstant at ? at.instant() : earliest;
             Occurrence once = new Occurrence(
                     settings.delay == null || settings.lastRun != null ? only : Times.later(only, earliest));
             return instant -> instant.isBefore(once.time()) ? once : null;
+        }
+        if (anchor instanceof Anchor.WhileOpen open) {
+            return new WhileOpenTimeline(
+                    open.market(), interval.toNanos(), settings.aligned, settings.includingClose, settings.days);
         }
         if (settings.aligned) {
             return onDays(IntervalTimeline.alignedToEpoch(interval.toNanos(), after), settings);

@@ -1,0 +1,24 @@
+package dev.escapement.calendar;
+
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A calendar was asked about a day that it does not cover. */
+public final class CalendarRangeException extends DateTimeException {
+    private static final long serialVersionUID = 1;
+
+    /** The first instant after the range, or null if the question was about a day before it. */
+    private final @Nullable Instant end;
+
+    CalendarRangeException(String message, @Nullable Instant end) {
+        super(message);
+        this.end = end;
+    }
+
+    /** {@return the instant at which the range ends, if the day was after the range and not before it} */
+    public Optional<Instant> rangeEnd() {
+        return Optional.ofNullable(end);
+    }
+}

@@ -1,0 +1,144 @@
+package dev.escapement.calendar;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A day that differs from a calendar's regular week or hours: one row of a {@link HolidayFile}. Immutable. */
+public final class SpecialDay {
+    /** How the day differs. */
+    public enum Kind {
+        /** Not a business day. */
+        CLOSED,
+        /** Closes early, and perhaps opens late too. */
+        EARLY_CLOSE,
+        /** Opens late. */
+        LATE_OPEN,
+        /** A business day whatever the week says, with the regular hours unless it has its own. */
+        OPEN;
+
+        /** {@return the word in a file's {@code kind} column} */
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
+
+    private final LocalDate date;
+    private final Kind kind;
+    private final String name;
+    private final @Nullable LocalTime lateOpen;
+    private final @Nullable LocalTime earlyClose;
+    private final @Nullable TradingHours ownHours;
+
+    private SpecialDay(
+            LocalDate date,
+            Kind kind,
+            String name,
+            @Nullable LocalTime lateOpen,
+            @Nullable LocalTime earlyClose,
+            @Nullable TradingHours ownHours) {
+        this.date = requireNonNull(date, "date");
+        this.kind = kind;
+        this.name = Names.oneLine(name);
+        this.lateOpen = lateOpen;
+        this.earlyClose = earlyClose;
+        this.ownHours = ownHours;
+    }
+
+    static SpecialDay closed(LocalDate date, String name) {
+        return new SpecialDay(date, Kind.CLOSED, name, null, null, null);
+    }
+
+    static SpecialDay shortened(
+            LocalDate date, @Nullable LocalTime lateOpen, @Nullable LocalTime earlyClose, String name) {
+        return new SpecialDay(
+                date, earlyClose == null ? Kind.LATE_OPEN : Kind.EARLY_CLOSE, name, lateOpen, earlyClose, null);
+    }
+
+    static SpecialDay trading(LocalDate date, @Nullable TradingHours ownHours, String name) {
+        return new SpecialDay(date, Kind.OPEN, name, null, null, ownHours);
+    }
+
+    /** {@return the date} */
+    public LocalDate date() {
+        return date;
+    }
+
+    /** {@return how it differs} */
+    public Kind kind() {
+        return kind;
+    }
+
+    /** {@return its name, on one line; empty if none was given} */
+    public String name() {
+        return name;
+    }
+
+    /** {@return its local opening time, if one was given} */
+    public Optional<LocalTime> open() {
+        return lateOpen != null
+                ? Optional.of(lateOpen)
+                : Optional.ofNullable(ownHours).map(TradingHours::open);
+    }
+
+    /** {@return its local closing time, if one was given} */
+    public Optional<LocalTime> close() {
+        return earlyClose != null
+                ? Optional.of(earlyClose)
+                : Optional.ofNullable(ownHours).map(TradingHours::close);
+    }
+
+    boolean isShortened() {
+        return kind == Kind.EARLY_CLOSE || kind == Kind.LATE_OPEN;
+    }
+
+    /** This day once a later word on it has been heard. A shortening keeps what it does not change. */
+    SpecialDay amendedBy(SpecialDay later) {
+        if (!later.isShortened()) {
+            return later;
+        }
+        if (kind == Kind.CLOSED) {
+            throw new IllegalArgumentException(date + " is a holiday (" + name
+                    + "), so it has no hours to shorten. Open it first with tradingDay.");
+        }
+        LocalTime open = later.lateOpen == null ? lateOpen : later.lateOpen;
+        LocalTime close = later.earlyClose == null ? earlyClose : later.earlyClose;
+        return kind == Kind.OPEN
+                ? new SpecialDay(date, kind, later.name, open, close, ownHours)
+                : shortened(date, open, close, later.name);
+    }
+
+    SpecialDay as(Kind other) {
+        return new SpecialDay(date, other, name, lateOpen, earlyClose, ownHours);
+    }
+
+    SpecialDay named(String other) {
+        return new SpecialDay(date, kind, other, lateOpen, earlyClose, ownHours);
+    }
+
+    TradingHours hours(TradingHours regular) {
+        return (ownHours == null ? regular : ownHours).cut(lateOpen, earlyClose);
+    }
+
+    @Override
+    @SuppressWarnings("exports") // Users need not have JSpecify.
+    public boolean equals(@Nullable Object other) {
+        return other instanceof SpecialDay day && toString().equals(day.toString());
+    }
+
+    @Override
+    public int hashCode() {
+        return toString().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return date + " " + kind + open().map(time -> " from " + time).orElse("")
+                + close().map(time -> " until " + time).orElse("") + (name.isEmpty() ? "" : ": " + name);
+    }
+}

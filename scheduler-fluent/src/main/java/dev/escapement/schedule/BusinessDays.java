@@ -1,0 +1,60 @@
+package dev.escapement.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.escapement.calendar.BusinessCalendar;
+import java.time.DayOfWeek;
+import java.time.LocalDate;
+import java.time.temporal.TemporalAdjusters;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/** The tests behind the date rules that need a calendar. They ask it about as few days as they can. */
+final class BusinessDays {
+    /** A week, month or quarter, by the first day of the one that a date is in. */
+    record Span(String name, int mostDays, UnaryOperator<LocalDate> start) {
+        static final Span MONTH = new Span("month", 31, date -> date.withDayOfMonth(1));
+        static final Span QUARTER = new Span(
+                "quarter",
+                92,
+                date -> LocalDate.of(date.getYear(), date.getMonth().firstMonthOfQuarter(), 1));
+
+        static Span weekFrom(DayOfWeek first) {
+            requireNonNull(first, "weekStart");
+            return new Span("week", 7, date -> date.with(TemporalAdjusters.previousOrSame(first)));
+        }
+    }
+
+    private BusinessDays() {}
+
+    /** A negative {@code n} counts from the span's end. */
+    static boolean isNth(LocalDate date, int n, Span span, BusinessCalendar calendar) {
+        if (!calendar.isBusinessDay(date)) {
+            return false;
+        }
+        LocalDate start = span.start.apply(date);
+        int step = -Integer.signum(n);
+        int position = 1;
+        for (LocalDate other = date.plusDays(step);
+                position <= Math.abs(n) && span.start.apply(other).equals(start);
+                other = other.plusDays(step)) {
+            position += calendar.isBusinessDay(other) ? 1 : 0;
+        }
+        return position == Math.abs(n);
+    }
+
+    /** Whether a date is a business day that matches, or that adjoins, in the given direction, closed days of which one does. */
+    static boolean standsFor(LocalDate date, Predicate<LocalDate> rule, BusinessCalendar calendar, int step) {
+        if (!calendar.isBusinessDay(date)) {
+            return false;
+        }
+        LocalDate other = date;
+        while (!rule.test(other)) {
+            other = other.plusDays(step);
+            if (calendar.isBusinessDay(other)) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

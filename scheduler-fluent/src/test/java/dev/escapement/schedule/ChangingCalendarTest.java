@@ -1,0 +1,117 @@
+package dev.escapement.schedule;
+
+import static dev.escapement.schedule.Replay.instants;
+import static java.time.Duration.ofMinutes;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.escapement.calendar.Calendars;
+import dev.escapement.calendar.ExchangeCalendar;
+import dev.escapement.calendar.LiveExchangeCalendar;
+import dev.escapement.testing.CapturedLog;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ChangingCalendarTest {
+    private static final LocalDate FIRST = LocalDate.of(2026, 6, 1);
+
+    private final Replay replay = new Replay("2026-06-01T12:00:00Z");
+    private final LiveExchangeCalendar market = LiveExchangeCalendar.of(through(2026));
+
+    private static ExchangeCalendar through(int year) {
+        return Calendars.amend(Calendars.exchange("XNYS"))
+                .covering(LocalDate.of(2026, 1, 1), LocalDate.of(year, 12, 31))
+                .buildExchange();
+    }
+
+    @Test
+    void aClosureNineSecondsAheadStopsAnArmedRun() {
+        replay.schedule().atOpen(market).start();
+        replay.schedule()
+                .at(LocalTime.of(13, 30))
+                .on(DateRule.businessDays(market.and(Calendars.business("USNY"))))
+                .start();
+        replay.advanceTo("2026-06-01T13:29:51Z");
+        market.addHoliday(FIRST, "emergency");
+        replay.advanceTo("2026-06-02T13:30:00Z");
+        assertThat(replay.started()).isEqualTo(instants("2026-06-02T13:30:00Z", "2026-06-02T13:30:00Z"));
+    }
+
+    @Test
+    void anEarlyCloseBringsARunForwardAndTakingItBackDoesNotRepeatIt() {
+        ScheduleHandle<Void> handle =
+                replay.schedule().beforeClose(market, ofMinutes(5)).start();
+        market.addEarlyClose(FIRST, LocalTime.NOON, "outage");
+        assertThat(handle.nextRun()).contains(Instant.parse("2026-06-01T15:55:00Z"));
+        replay.advanceTo("2026-06-01T15:56:00Z");
+        market.revert(FIRST);
+        replay.advanceTo("2026-06-02T00:00:00Z");
+        assertThat(replay.started()).isEqualTo(instants("2026-06-01T15:55:00Z"));
+    }
+
+    @Test
+    void aRunThatAChangeMovesIntoThePastHappensAtOnce() {
+        replay.schedule().beforeClose(market, ofMinutes(5)).start();
+        replay.advanceTo("2026-06-01T15:58:00Z");
+        market.addEarlyClose(FIRST, LocalTime.NOON, "outage");
+        replay.advanceTo("2026-06-02T00:00:00Z");
+        assertThat(replay.started()).isEqualTo(instants("2026-06-01T15:58:00Z"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theEndOfTheDataIsWarnedOfAndThenFails(boolean byExclusion) {
+        try (CapturedLog log = new CapturedLog()) {
+            Schedule<Void> schedule = replay.schedule();
+            (byExclusion
+                            ? schedule.at(LocalTime.NOON).withExclusions(Exclusions.holidays(market))
+                            : schedule.atOpen(market).on(DateRule.firstBusinessDayOfQuarter(market)))
+                    .start();
+            replay.advanceTo("2026-11-25T00:00:00Z");
+            assertThat(log.text()).doesNotContain("XNYS");
+            replay.advanceTo("2026-12-01T00:00:00Z");
+            assertThat(log.text()).containsOnlyOnce("Calendar XNYS ends on 2026-12-31");
+            replay.advanceTo("2026-12-31T23:00:00Z");
+            assertThat(replay.ends).isEmpty();
+            replay.advanceTo("2027-01-02T00:00:00Z");
+        }
+        assertThat(replay.endReason()).isEqualTo(ScheduleEnd.Reason.FAILED);
+        assertThat(replay.ends.get(0).cause().orElseThrow())
+                .hasMessageContainingAll("XNYS", "2026-01-01 to 2026-12-31");
+    }
+
+    @Test
+    void aReloadBeforeTheEndKeepsTheScheduleGoing() {
+        replay.schedule()
+                .atOpen(market)
+                .on(DateRule.firstBusinessDayOfQuarter(market))
+                .start();
+        replay.advanceTo("2026-12-30T00:00:00Z");
+        market.reload(through(2027));
+        replay.advanceTo("2027-02-01T00:00:00Z");
+        assertThat(replay.started()).last().isEqualTo(Instant.parse("2027-01-04T14:30:00Z"));
+    }
+
+    @Test
+    void aScheduleThatEndsWithinTheDataCompletes() {
+        replay.schedule()
+                .atClose(market)
+                .until(Instant.parse("2026-12-31T23:00:00Z"))
+                .start();
+        replay.advanceTo("2027-02-01T00:00:00Z");
+        assertThat(replay.endReason()).isEqualTo(ScheduleEnd.Reason.COMPLETED);
+    }
+
+    @Test
+    void theStartOfTheProjectionIsWarnedOfOnceForAllSchedules() {
+        try (CapturedLog log = new CapturedLog()) {
+            replay.schedule().atOpen(Calendars.exchange("XETR")).start();
+            replay.schedule().atClose(Calendars.exchange("XETR")).start();
+            replay.advanceTo("2026-12-01T00:00:00Z");
+            assertThat(log.text()).containsOnlyOnce("XETR is announced through 2026");
+        }
+    }
+}

@@ -1,0 +1,195 @@
+package dev.escapement.schedule;
+
+import static dev.escapement.schedule.Replay.instants;
+import static java.time.DayOfWeek.FRIDAY;
+import static java.time.DayOfWeek.MONDAY;
+import static java.time.DayOfWeek.SUNDAY;
+import static java.time.DayOfWeek.THURSDAY;
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.escapement.calendar.Calendars;
+import dev.escapement.calendar.ExchangeCalendar;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class MarketScheduleTest {
+    private static final ExchangeCalendar XNYS = Calendars.exchange("XNYS");
+    private static final ExchangeCalendar XTKS = Calendars.exchange("XTKS");
+
+    private static Replay assertRuns(String start, UnaryOperator<Schedule<Void>> when, String... expected) {
+        Replay replay = new Replay(start);
+        Schedule<Void> schedule = when.apply(replay.schedule());
+        assertThat(schedule.preview(expected.length)).isEqualTo(instants(expected));
+        schedule.start();
+        replay.advanceTo(expected[expected.length - 1]);
+        assertThat(replay.started()).isEqualTo(instants(expected));
+        return replay;
+    }
+
+    @Test
+    void beforeTheCloseMovesWithAHalfDay() {
+        Replay replay = assertRuns(
+                "2026-11-25T00:00:00Z",
+                schedule -> schedule.beforeClose(XNYS, ofMinutes(5)),
+                "2026-11-25T20:55:00Z",
+                "2026-11-27T17:55:00Z");
+        assertThat(replay.runs.get(1).session()).isEqualTo(XNYS.session(LocalDate.of(2026, 11, 27)));
+    }
+
+    @Test
+    void lunchIsNotAClose() {
+        assertRuns(
+                "2026-06-01T00:00:00Z",
+                schedule -> schedule.beforeClose(Calendars.exchange("XHKG"), ofMinutes(10)),
+                "2026-06-01T07:50:00Z");
+    }
+
+    @Test
+    void everyOffsetCountsFromItsOwnSession() {
+        assertRuns("2026-06-01T13:35:00Z", schedule -> schedule.afterOpen(XNYS, ofMinutes(10)), "2026-06-01T13:40:00Z");
+        assertRuns(
+                "2026-06-01T13:25:00Z", schedule -> schedule.beforeOpen(XNYS, ofMinutes(10)), "2026-06-02T13:20:00Z");
+        assertRuns(
+                "2026-06-06T01:00:00Z",
+                schedule -> schedule.afterClose(XNYS, ofHours(10)).on(DateRule.daysOfWeek(FRIDAY)),
+                "2026-06-06T06:00:00Z");
+    }
+
+    @Test
+    void anEveningOpenBelongsToTheNextDay() {
+        assertRuns(
+                "2025-12-24T00:00:00Z",
+                schedule -> schedule.atOpen(Calendars.exchange("CMES")),
+                "2025-12-25T23:00:00Z");
+        assertRuns(
+                "2026-06-01T00:00:00Z",
+                schedule -> schedule.atOpen(Calendars.exchange("CMES")).on(DateRule.daysOfWeek(MONDAY)),
+                "2026-06-07T22:00:00Z");
+    }
+
+    @Test
+    void whileOpenJumpsOverLunch() {
+        Replay replay = assertRuns(
+                "2026-06-01T02:29:58.5Z",
+                schedule -> schedule.repeatIndefinitely(ofSeconds(1)).aligned().whileOpen(XTKS),
+                "2026-06-01T02:29:59Z",
+                "2026-06-01T03:30:00Z",
+                "2026-06-01T03:30:01Z");
+        assertThat(replay.skips).isEmpty();
+    }
+
+    @Test
+    void unalignedRunsCountFromEachOpenAndMayIncludeEachClose() {
+        assertRuns(
+                "2026-05-31T00:00:00Z",
+                schedule -> schedule.repeatIndefinitely(ofMinutes(90))
+                        .whileOpen(XTKS)
+                        .includingClose(),
+                "2026-06-01T00:00:00Z",
+                "2026-06-01T01:30:00Z",
+                "2026-06-01T02:30:00Z",
+                "2026-06-01T03:30:00Z",
+                "2026-06-01T05:00:00Z",
+                "2026-06-01T06:30:00Z",
+                "2026-06-02T00:00:00Z");
+        assertRuns(
+                "2026-06-01T13:00:00Z",
+                schedule -> schedule.repeatIndefinitely(ofHours(12))
+                        .whileOpen(Calendars.exchange("24/7"))
+                        .includingClose(),
+                "2026-06-02T00:00:00Z",
+                "2026-06-02T12:00:00Z");
+    }
+
+    @Test
+    void aLateRunNeverStartsAfterTheClose() {
+        Replay replay = new Replay("2026-06-01T19:50:00Z");
+        replay.schedule()
+                .beforeClose(XNYS, ofMinutes(5))
+                .whenLate(LateRuns.catchUp())
+                .start();
+        replay.schedule()
+                .repeatIndefinitely(ofMinutes(1))
+                .aligned()
+                .whileOpen(XNYS)
+                .start();
+        replay.stepTo("2026-06-01T20:00:00Z");
+        assertThat(replay.runs).isEmpty();
+        assertThat(replay.skipped())
+                .containsExactly(
+                        "1 MARKET_CLOSED 2026-06-01T19:55:00Z",
+                        "8 MISSED 2026-06-01T19:51:00Z",
+                        "1 MARKET_CLOSED 2026-06-01T19:59:00Z");
+    }
+
+    static Stream<Arguments> businessDayRules() {
+        return Stream.of(
+                Arguments.of(DateRule.lastBusinessDayOfMonth(XNYS), "2027-05-01", "2027-05-28"),
+                Arguments.of(DateRule.nthWeekday(3, FRIDAY).orPreviousBusinessDay(XNYS), "2026-06-01", "2026-06-18"),
+                Arguments.of(DateRule.dayOfMonth(3).orNextBusinessDay(XNYS), "2026-07-01", "2026-07-06"),
+                Arguments.of(DateRule.dayOfMonth(1).orPreviousBusinessDay(XNYS), "2026-12-02", "2026-12-31"),
+                Arguments.of(DateRule.businessDays(XTKS), "2026-05-02", "2026-05-07"),
+                Arguments.of(DateRule.firstBusinessDayOfMonth(XNYS), "2026-12-02", "2027-01-04"),
+                Arguments.of(DateRule.nthBusinessDayOfMonth(-2, XNYS), "2026-11-01", "2026-11-27"),
+                Arguments.of(DateRule.firstBusinessDayOfWeek(XNYS), "2026-05-23", "2026-05-26"),
+                Arguments.of(DateRule.lastBusinessDayOfWeek(XNYS), "2026-03-30", "2026-04-02"),
+                Arguments.of(DateRule.nthBusinessDayOfWeek(2, XNYS, THURSDAY), "2026-03-30", "2026-04-06"),
+                Arguments.of(DateRule.firstBusinessDayOfQuarter(XNYS), "2026-01-05", "2026-04-01"),
+                Arguments.of(DateRule.nthBusinessDayOfQuarter(3, XNYS), "2026-01-10", "2026-04-06"),
+                Arguments.of(DateRule.lastBusinessDayOfQuarter(XNYS), "2024-01-01", "2024-03-28"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("businessDayRules")
+    void aBusinessDayRuleFindsItsDay(DateRule rule, String from, String expected) {
+        assertRuns(from + "T00:00:00Z", schedule -> schedule.at(LocalTime.NOON).on(rule), expected + "T12:00:00Z");
+    }
+
+    @Test
+    void holidaysAreJudgedInTheCalendarsOwnZone() {
+        assertRuns(
+                "2026-02-10T00:00:00Z",
+                schedule -> schedule.at(LocalTime.of(23, 45)).withExclusions(Exclusions.holidays(XTKS)),
+                "2026-02-11T23:45:00Z");
+        assertRuns(
+                "2026-02-10T00:00:00Z",
+                schedule -> schedule.at(LocalTime.of(8, 45), XTKS.zone()).withExclusions(Exclusions.holidays(XTKS)),
+                "2026-02-11T23:45:00Z");
+        assertRuns(
+                "2026-06-01T02:00:00Z",
+                schedule -> schedule.repeat(ofHours(1), 2).withExclusions(Exclusions.whenClosed(XTKS)),
+                "2026-06-01T02:00:00Z",
+                "2026-06-01T04:00:00Z");
+    }
+
+    @Test
+    void contradictionsAreNamed() {
+        Replay replay = new Replay("2026-06-01T00:00:00Z");
+        assertThatThrownBy(replay.schedule().whileOpen(XNYS)::start)
+                .hasMessageContaining("whileOpen needs an interval");
+        assertThatThrownBy(replay.schedule().atOpen(XNYS).includingClose()::start)
+                .hasMessageContaining("needs whileOpen");
+        assertThatThrownBy(replay.schedule().atOpen(XNYS).repeat(ofHours(1), 2)::start)
+                .hasMessageContaining("repeat and atOpen(XNYS)");
+        assertThatThrownBy(replay.schedule().atClose(XNYS).on(DateRule.daysOfWeek(SUNDAY))::start)
+                .hasMessageContaining("no run on Sunday");
+        assertThatThrownBy(replay.schedule()
+                        .repeatIndefinitely(ofDays(1))
+                        .aligned()
+                        .whileOpen(XNYS)::start)
+                .hasMessageContaining("aligned instant");
+        assertThat(replay.schedule().named("flatten").beforeClose(XNYS, ofMinutes(5)))
+                .hasToString("flatten: 5 minutes before the XNYS close (America/New_York)");
+    }
+}
