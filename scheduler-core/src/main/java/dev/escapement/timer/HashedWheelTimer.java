@@ -8,6 +8,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -118,7 +119,7 @@ public final class HashedWheelTimer extends TimerService {
         }
 
         /**
-         * Runs tasks on an executor, so that a slow one delays no other. The timer never shuts it down. It must run
+         * Runs tasks on an executor, so that a slow one delays no other. The timer never shuts it down, and starts the core threads of a {@link ThreadPoolExecutor} when it is built. It must run
          * each task or throw: a rejection fails the task's future, but a task dropped in silence stays pending.
          *
          * @param executor by default there is none, and tasks run on the timer's thread
@@ -170,6 +171,10 @@ public final class HashedWheelTimer extends TimerService {
          * @throws IllegalStateException if there is no thread, or the wait strategy cannot start
          */
         public HashedWheelTimer build() {
+            if (executor instanceof ThreadPoolExecutor pool) {
+                // A worker that the timer's thread started would delay it, and inherit any pinning to a CPU.
+                pool.prestartAllCoreThreads();
+            }
             return new HashedWheelTimer(new TimerThread(this));
         }
 

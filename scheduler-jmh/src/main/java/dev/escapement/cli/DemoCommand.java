@@ -13,7 +13,9 @@ import java.util.concurrent.ScheduledExecutorService;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "demo", description = "Fire real timers through the fluent API, beside the JDK's scheduler.")
+@Command(
+        name = "demo",
+        description = "Fire real timers through the fluent API, beside the JDK's scheduler; then replay a week.")
 final class DemoCommand extends Subcommand {
     private static final Duration INTERVAL = Duration.ofMillis(2);
 
@@ -37,6 +39,8 @@ final class DemoCommand extends Subcommand {
             }
         }
         out.print(LatenessTable.of(outcomes));
+        out.println();
+        ThanksgivingWeek.replay(out);
         return 0;
     }
 }

@@ -13,7 +13,13 @@ import picocli.CommandLine.Option;
         description = "Escapement's demo, tools and benchmarks.",
         scope = CommandLine.ScopeType.INHERIT,
         showDefaultValues = true,
-        subcommands = {DemoCommand.class, JmhCommand.class, LatencyCommand.class})
+        subcommands = {
+            DemoCommand.class,
+            CalendarCommand.class,
+            HostCommand.class,
+            JmhCommand.class,
+            LatencyCommand.class
+        })
 public final class Main {
     @Option(names = "--help", usageHelp = true, scope = CommandLine.ScopeType.INHERIT, description = "Show this help.")
     boolean help;

@@ -1,5 +1,6 @@
 package dev.escapement.peers;
 
+import dev.escapement.host.TscWaitStrategy;
 import dev.escapement.timer.HashedWheelTimer;
 import dev.escapement.timer.WaitStrategy;
 import java.util.Optional;
@@ -11,6 +12,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 public enum Contestant {
     DEFAULT("Escapement, default"),
     BUSY_SPIN("Escapement, busySpin"),
+    NATIVE("Escapement, native spin"),
     BACKOFF("Escapement, backoff"),
     PARK("Escapement, park"),
     JDK("JDK executor"),
@@ -35,7 +37,7 @@ public enum Contestant {
         if (this == FORK_JOIN && !ScheduledExecutorService.class.isAssignableFrom(ForkJoinPool.class)) {
             return Optional.of("needs JDK 25 or later");
         }
-        return Optional.empty();
+        return this == NATIVE ? TscWaitStrategy.unsupportedReason() : Optional.empty();
     }
 
     public Contender start() {
@@ -60,6 +62,7 @@ public enum Contestant {
         return switch (this) {
             case DEFAULT -> new HashedWheelTimer();
             case BUSY_SPIN -> waiting(WaitStrategy.busySpin());
+            case NATIVE -> waiting(TscWaitStrategy.create());
             case BACKOFF -> waiting(WaitStrategy.backoff());
             case PARK -> waiting(WaitStrategy.park());
             case JDK -> jdk();

@@ -1,0 +1,39 @@
+#!/bin/sh
+# Compiles the library into the classes folder: for this machine, and for aarch64 too if its cross-compiler is there.
+# Usage: build.sh JAVA_HOME TARGET_DIRECTORY
+set -eu
+java_home=$1
+target=$2
+sources=$(dirname "$0")
+
+# The loader's own symbols aside, these are all that it may import. Each is in glibc 2.17 and in musl.
+allowed='clock_gettime|syscall|__errno_location|__cxa_finalize|__gmon_start__|_ITM_(de)?registerTMCloneTable'
+
+build() {
+    compiler=$1
+    folder="$target/classes/dev/escapement/host/jni/linux-$2"
+    mkdir -p "$folder"
+    "$compiler" -std=c11 -O2 -Wall -Wextra -Werror -shared -fPIC -fvisibility=hidden -fno-stack-protector \
+        -U_FORTIFY_SOURCE -s -Wl,-z,noexecstack,-z,relro,-z,now,--build-id=none \
+        -I"$java_home/include" -I"$java_home/include/linux" -I"$target/include" \
+        -o "$folder/libescapement.so" "$sources/jni.c"
+    imports=$("$("$compiler" -print-prog-name=objdump)" -T "$folder/libescapement.so" | grep '\*UND\*')
+    unexpected=$(echo "$imports" | grep -Ev " ($allowed)\$" || true)
+    too_new=$(echo "$imports" | grep -E 'GLIBC_2\.(1[89]|[2-9][0-9])' || true)
+    if [ -n "$unexpected$too_new" ]; then
+        echo "The library imports symbols that are not allowed, or are newer than glibc 2.17: $unexpected $too_new" >&2
+        exit 1
+    fi
+}
+
+machine=$(uname -m)
+if ! command -v gcc >/dev/null; then
+    echo "[WARNING] Left out the native library, because gcc is not installed. The rest works without it."
+elif [ "$machine" != x86_64 ] && [ "$machine" != aarch64 ]; then
+    echo "[WARNING] Left out the native library, which does not support $machine. The rest works without it."
+else
+    build gcc "$machine"
+fi
+if [ "$machine" != aarch64 ] && command -v aarch64-linux-gnu-gcc >/dev/null; then
+    build aarch64-linux-gnu-gcc aarch64
+fi

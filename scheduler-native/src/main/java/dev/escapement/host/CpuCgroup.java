@@ -1,0 +1,57 @@
+package dev.escapement.host;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Where this process's CPU controller is.
+ *
+ * @param directories its own, then each ancestor's that can be seen
+ */
+record CpuCgroup(boolean v2, List<String> directories) {
+    /** A hybrid host lists a v2 group too, but the controller is on v1 if any v1 line names it. */
+    static Optional<CpuCgroup> find(HostFiles files) {
+        List<String[]> groups = files.lines("/proc/self/cgroup").stream()
+                .map(line -> line.split(":", 3))
+                .filter(parts -> parts.length == 3)
+                .toList();
+        return groups.stream()
+                .filter(group -> namesCpu(group[1]))
+                .findFirst()
+                .or(() -> groups.stream().filter(group -> group[1].isEmpty()).findFirst())
+                .flatMap(group -> locate(files, group[1].isEmpty(), group[2]));
+    }
+
+    private static Optional<CpuCgroup> locate(HostFiles files, boolean v2, String path) {
+        for (String line : files.lines("/proc/self/mountinfo")) {
+            List<String> fields = List.of(line.split(" ", -1));
+            int dash = fields.indexOf("-");
+            if (dash < 5 || dash + 3 >= fields.size()) {
+                continue;
+            }
+            boolean wanted = v2
+                    ? fields.get(dash + 1).equals("cgroup2")
+                    : fields.get(dash + 1).equals("cgroup") && namesCpu(fields.get(dash + 3));
+            String mountRoot = unescape(fields.get(3)).replaceFirst("/$", "");
+            if (wanted && (path + "/").startsWith(mountRoot + "/") && !path.contains("/..")) {
+                List<String> directories = new ArrayList<>(List.of(unescape(fields.get(4))));
+                for (String name : path.substring(mountRoot.length()).split("/", -1)) {
+                    if (!name.isEmpty()) {
+                        directories.add(0, directories.get(0) + "/" + name);
+                    }
+                }
+                return Optional.of(new CpuCgroup(v2, directories));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static boolean namesCpu(String controllers) {
+        return List.of(controllers.split(",", -1)).contains("cpu");
+    }
+
+    private static String unescape(String field) {
+        return field.replace("\\040", " ").replace("\\134", "\\");
+    }
+}

@@ -1,0 +1,82 @@
+package dev.escapement.host;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The host's clock, huge pages and real-time throttling. */
+final class KernelChecks {
+    private final HostFiles files;
+
+    KernelChecks(HostFiles files) {
+        this.files = files;
+    }
+
+    List<Finding> run() {
+        return List.of(
+                clocksource().orElse(Finding.unknown("clocksource")),
+                invariantCounter().orElse(Finding.unknown("invariant-counter")),
+                hugePages().orElse(Finding.unknown("huge-pages")),
+                realTimeThrottling().orElse(Finding.unknown("rt-throttling")));
+    }
+
+    private Optional<Finding> clocksource() {
+        return files.line("/sys/devices/system/clocksource/clocksource0/current_clocksource")
+                .filter(source -> !source.isEmpty())
+                .map(source -> new Finding(
+                        "clocksource",
+                        // A hypervisor's paravirtual clock is still read without a system call.
+                        source.matches("tsc|arch_sys_counter")
+                                ? Finding.Severity.OK
+                                : source.matches("kvm-clock|hyperv.*")
+                                        ? Finding.Severity.ADVICE
+                                        : Finding.Severity.SERIOUS,
+                        "the clocksource is " + source,
+                        "Each System.nanoTime costs more than with the CPU's counter: for hpet or acpi_pm, about a microsecond.",
+                        "Boot with clocksource=tsc, and look in dmesg for why the kernel gave it up."));
+    }
+
+    private Optional<Finding> invariantCounter() {
+        Optional<Boolean> invariant = files.field("/proc/cpuinfo", "flags")
+                .map(flags -> List.of(flags.split(" ", -1)).containsAll(List.of("constant_tsc", "nonstop_tsc")))
+                // On aarch64, whose file has this line instead, the counter always is.
+                .or(() -> files.field("/proc/cpuinfo", "CPU architecture")
+                        .filter(version -> version.matches("[89]"))
+                        .map(version -> true));
+        return invariant.map(is -> Finding.adviceIf(
+                !is,
+                "invariant-counter",
+                is ? "the counter is invariant" : "the counter is not invariant",
+                "TscWaitStrategy cannot be used, and the kernel may choose a slower clock.",
+                "In a virtual machine, expose the invtsc flag."));
+    }
+
+    private Optional<Finding> hugePages() {
+        return files.line("/sys/kernel/mm/transparent_hugepage/enabled")
+                .map(Pattern.compile("\\[(\\w+)]")::matcher)
+                .filter(Matcher::find)
+                .map(choice -> Finding.adviceIf(
+                        choice.group(1).equals("always"),
+                        "huge-pages",
+                        "transparent huge pages are set to " + choice.group(1),
+                        "A page fault may have to clear or compact 2 MB, which can take milliseconds.",
+                        "Set them to madvise, and give the JVM -XX:+UseTransparentHugePages -XX:+AlwaysPreTouch."));
+    }
+
+    private Optional<Finding> realTimeThrottling() {
+        return files.number("/proc/sys/kernel/sched_rt_runtime_us")
+                .flatMap(
+                        runtimeUs -> files.number("/proc/sys/kernel/sched_rt_period_us")
+                                .map(
+                                        periodUs -> Finding.adviceIf(
+                                                runtimeUs >= 0 && runtimeUs < periodUs,
+                                                "rt-throttling",
+                                                runtimeUs < 0
+                                                        ? "real-time threads are not throttled"
+                                                        : "real-time threads get " + runtimeUs + " of each " + periodUs
+                                                                + " us",
+                                                "A spinner under SCHED_FIFO is stopped for the rest of each period.",
+                                                "If you use SCHED_FIFO, isolate its CPU and set sysctl kernel.sched_rt_runtime_us=-1.")));
+    }
+}
