@@ -18,6 +18,11 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.agrona</groupId>
+      <artifactId>agrona</artifactId>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 
   <build>

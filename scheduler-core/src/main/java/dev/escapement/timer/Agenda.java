@@ -50,6 +50,7 @@ final class Agenda {
                     return null;
                 }
                 TimerEntry entry = (TimerEntry) first;
+                wheel.reserveForOneInsertion();
                 wheel.remove(entry);
                 // Before the claim, which may release the last pending timer and so ask whether all is over.
                 current = entry;
@@ -97,6 +98,25 @@ final class Agenda {
                 return nowNs;
             }
             return Math.min(intake.nextVisitNs(), Math.min(sortAtNs, wheel.earliestBound()));
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** The earliest deadline exactly. Wake the driver afterwards: this drains the inbox. */
+    long nextDeadlineNs() {
+        lock.lock();
+        try {
+            intake.drain();
+            while (true) {
+                TimerEntry first = (TimerEntry) wheel.firstDue(Nanos.NEVER);
+                if (first == null || !first.isOutOfPlace()) {
+                    return first == null ? Nanos.NEVER : first.deadline;
+                }
+                wheel.reserveForOneInsertion();
+                wheel.remove(first);
+                place(first, first.replace());
+            }
         } finally {
             lock.unlock();
         }

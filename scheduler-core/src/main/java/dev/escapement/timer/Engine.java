@@ -51,6 +51,18 @@ final class Engine {
         return Admission.pending(admission.current());
     }
 
+    boolean hasExecutor() {
+        return executor != null;
+    }
+
+    long nextDeadlineNs() {
+        try {
+            return agenda.nextDeadlineNs();
+        } finally {
+            alertDriver();
+        }
+    }
+
     /** Accepts a new task, or throws {@link RejectedExecutionException}. */
     <V> ScheduledTask<V> submit(ScheduledTask<V> task) {
         long deadlineNs = task.deadline;
@@ -100,6 +112,10 @@ final class Engine {
     Object startNextDue(long nowNs) {
         TimerEntry entry = stopped ? null : agenda.claimDue(nowNs, executor != null);
         if (entry == null) {
+            // A claim that came to nothing may have made a shutdown think that a task was running.
+            if (shutDown && !isTerminated()) {
+                terminateIfDone(admission.current());
+            }
             return null;
         }
         try {

@@ -29,6 +29,16 @@ abstract class TimerEntry extends WheelEntry {
      */
     abstract Place leaveInbox();
 
+    /** Whether the entry has changed its time without a visit to the inbox, as only an alarm does. */
+    boolean isOutOfPlace() {
+        return false;
+    }
+
+    /** Called under the lock for an entry that was out of place, and is now on no list. */
+    Place replace() {
+        return Place.WHEEL;
+    }
+
     /** Whether the entry is over for good, so that it needs no place in the order of arrival. */
     abstract boolean isRetired();
 

@@ -24,7 +24,7 @@ import java.util.concurrent.TimeoutException;
  * timer behaves as {@link ScheduledThreadPoolExecutor} does with remove-on-cancel.
  */
 public abstract sealed class TimerService implements ScheduledExecutorService, AutoCloseable
-        permits HashedWheelTimer, VirtualTimer {
+        permits HashedWheelTimer, PolledTimer, VirtualTimer {
     final Engine engine;
 
     /** What {@link #nanoTime} read at the engine's time zero. */
@@ -41,6 +41,16 @@ public abstract sealed class TimerService implements ScheduledExecutorService, A
      * @return nanoseconds from an arbitrary origin; for {@link HashedWheelTimer}, {@link System#nanoTime}
      */
     public abstract long nanoTime();
+
+    /**
+     * Makes a reusable timer, which is not yet set.
+     *
+     * @param task what it runs
+     * @return the alarm
+     */
+    public final Alarm newAlarm(Runnable task) {
+        return new AlarmEntry(this, requireNonNull(task, "task"));
+    }
 
     /**
      * Adds a listener. It hears nothing of what happened before.

@@ -94,15 +94,25 @@ final class Wheel {
         }
     }
 
-    /** Visits every entry, in no particular order. The visitor must not change the wheel. */
+    /** Visits every entry. Equal deadlines come in their order of arrival, and nothing else is in order. The visitor must not change the wheel. */
     void forEach(Consumer<WheelEntry> visitor) {
         visit(root, visitor);
     }
 
     private static void visit(Slot slot, Consumer<WheelEntry> visitor) {
+        // See Slot for which of the list and the child has the earlier arrivals.
+        if (slot.unsorted) {
+            visitChild(slot, visitor);
+        }
         for (WheelEntry entry = slot.next; entry != slot; entry = entry.next) {
             visitor.accept(entry);
         }
+        if (!slot.unsorted) {
+            visitChild(slot, visitor);
+        }
+    }
+
+    private static void visitChild(Slot slot, Consumer<WheelEntry> visitor) {
         Ring ring = slot.child;
         if (ring != null) {
             for (long left = ring.occupiedSlots; left != 0; left &= left - 1) {
@@ -149,6 +159,11 @@ final class Wheel {
             }
             slot = ring.firstOf(ring.unsortedSlots);
         }
+    }
+
+    /** Makes the rings and slots that sorting this many entries normally takes. */
+    void reserveFor(int entries) {
+        spares.reserve(INITIAL_RINGS + entries / 32, INITIAL_SLOTS + entries);
     }
 
     /** After this, one {@link #add} cannot run out of memory. */

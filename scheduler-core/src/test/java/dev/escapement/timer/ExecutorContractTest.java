@@ -1,8 +1,10 @@
 package dev.escapement.timer;
 
 import dev.escapement.testing.ExecutorContract;
+import dev.escapement.timer.agrona.IdleWaitStrategy;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Nested;
 
 class ExecutorContractTest {
@@ -54,6 +56,33 @@ class ExecutorContractTest {
         @Override
         protected ScheduledExecutorService newTimer() {
             return waiting(WaitStrategy.park());
+        }
+    }
+
+    @Nested
+    class AgronaIdle extends ExecutorContract {
+        @Override
+        protected ScheduledExecutorService newTimer() {
+            return waiting(IdleWaitStrategy.of(org.agrona.concurrent.BackoffIdleStrategy::new));
+        }
+    }
+
+    @Nested
+    class Polled extends ExecutorContract {
+        @Override
+        protected ScheduledExecutorService newTimer() {
+            PolledTimer timer = new PolledTimer();
+            new Thread(() -> {
+                        while (!timer.isTerminated()) {
+                            if (timer.poll(1) == 0) {
+                                LockSupport.parkNanos(20_000);
+                            }
+                            // The thread is the loop's, and so is its interrupt flag.
+                            Thread.interrupted();
+                        }
+                    })
+                    .start();
+            return timer;
         }
     }
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.Arbitraries;
@@ -55,7 +55,8 @@ class WheelTest {
         }
         List<WheelEntry> visited = new ArrayList<>();
         wheel.forEach(visited::add);
-        assertThat(new HashSet<>(visited)).isEqualTo(new HashSet<>(model));
+        visited.sort(Comparator.comparingLong(entry -> entry.deadline));
+        assertThat(visited).isEqualTo(model);
         drainInOrder();
     }
 

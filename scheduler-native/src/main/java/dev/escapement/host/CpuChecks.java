@@ -1,9 +1,9 @@
 package dev.escapement.host;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.SortedSet;
 
 /** Whether the timer's CPU is its own, and runs at full speed. */
 final class CpuChecks {

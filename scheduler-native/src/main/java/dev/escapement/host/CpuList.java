@@ -2,6 +2,7 @@ package dev.escapement.host;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.StringJoiner;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.escapement.host.jni.NativeCalls;
 import java.util.List;
-import java.util.SortedSet;
+import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -1,0 +1,84 @@
+package dev.escapement.timer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+class DeadlineWheelTest {
+    private final DeadlineWheel wheel = new DeadlineWheel();
+    private final List<Long> expired = new ArrayList<>();
+
+    private void record(long timerId, long deadline, long correlationId) {
+        expired.add(correlationId);
+    }
+
+    @Test
+    void timersExpireInOrderWithinTheLimit() {
+        long moved = wheel.schedule(1, 1);
+        wheel.schedule(5, 2);
+        wheel.schedule(Long.MIN_VALUE, 3);
+        wheel.schedule(6, 4);
+        assertThat(wheel.move(moved, 5)).isTrue();
+        assertThat(wheel.nextDeadline()).isEqualTo(Long.MIN_VALUE);
+        assertThat(wheel.poll(5, this::record, 2)).isEqualTo(2);
+        assertThat(wheel.poll(5, this::record, 2)).isEqualTo(1);
+        assertThat(expired).containsExactly(3L, 2L, 1L);
+        assertThat(wheel.size()).isEqualTo(1);
+    }
+
+    @Test
+    void aStaleOrInventedIdTouchesNothing() {
+        long stale = wheel.schedule(1, 1);
+        assertThat(wheel.cancel(stale)).isTrue();
+        assertThat(wheel.cancel(stale + (1L << 32))).isFalse();
+        long fresh = wheel.schedule(1, 2);
+        for (long id : new long[] {stale, DeadlineWheel.NO_TIMER, -1, Long.MAX_VALUE, fresh + 1}) {
+            assertThat(wheel.cancel(id) || wheel.move(id, 9)).isFalse();
+        }
+        wheel.poll(1, (id, deadline, correlation) -> expired.addAll(List.of(id, deadline, correlation)), 9);
+        assertThat(expired).containsExactly(fresh, 1L, 2L);
+        assertThat(wheel.cancel(fresh)).isFalse();
+    }
+
+    @Test
+    void aNodeWhoseIdsHaveRunOutIsNotReused() {
+        NodePool pool = new NodePool();
+        NodePool.Node node = pool.take();
+        node.id = (long) Integer.MAX_VALUE << 32;
+        pool.give(node);
+        assertThat(pool.take()).isNotSameAs(node);
+    }
+
+    @Test
+    void aHandlerThatThrowsLosesNoOtherTimer() {
+        LongStream.range(0, 3).forEach(number -> wheel.schedule(0, number));
+        assertThatThrownBy(() -> wheel.poll(0, (id, deadline, correlation) -> wheel.schedule(0, 9 / correlation), 9))
+                .isInstanceOf(ArithmeticException.class);
+        wheel.poll(0, this::record, 9);
+        assertThat(expired).containsExactly(1L, 2L);
+    }
+
+    @Test
+    void aSnapshotRestoresTheOrderOfExpiry() {
+        Random random = new Random(8);
+        for (int i = 0; i < 5_000; i++) {
+            wheel.schedule(random.nextInt(300), i);
+            if (i % 100 == 0) {
+                wheel.poll(-1, this::record, 1);
+            }
+        }
+        DeadlineWheel restored = new DeadlineWheel();
+        wheel.forEach((id, deadline, correlation) -> restored.schedule(deadline, correlation));
+        assertThatIllegalStateException()
+                .isThrownBy(() -> wheel.forEach((id, deadline, correlation) -> wheel.cancel(id)));
+        wheel.poll(300, this::record, 5_000);
+        restored.poll(300, this::record, 5_000);
+        assertThat(expired.subList(5_000, 10_000)).isEqualTo(expired.subList(0, 5_000));
+    }
+}

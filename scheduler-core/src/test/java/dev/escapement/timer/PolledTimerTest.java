@@ -1,0 +1,99 @@
+package dev.escapement.timer;
+
+import static java.util.concurrent.TimeUnit.HOURS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Random;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PolledTimerTest {
+    private final AtomicLong clock = new AtomicLong();
+    private final List<Long> fired = new ArrayList<>();
+
+    private PolledTimer startingAt(long origin) {
+        clock.set(origin);
+        return PolledTimer.builder().clock(clock::get).build();
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {Long.MIN_VALUE, -1, 0, Long.MAX_VALUE - 5, Long.MAX_VALUE})
+    void deadlinesAroundEveryPowerOfTwoAreExactFromAnyOrigin(long origin) {
+        PolledTimer timer = startingAt(origin);
+        NavigableSet<Long> delays = new TreeSet<>();
+        IntStream.range(1, 63)
+                .forEach(power -> delays.addAll(List.of((1L << power) - 1, 1L << power, (1L << power) + 1)));
+        delays.descendingSet().forEach(delay -> timer.schedule(() -> fired.add(delay), delay, NANOSECONDS));
+        for (long delay : delays) {
+            clock.set(origin + delay - 1);
+            assertThat(timer.poll(10)).isZero();
+            assertThat(timer.nanosToNextDeadline()).isEqualTo(1);
+            clock.incrementAndGet();
+            assertThat(timer.poll(10)).isEqualTo(1);
+        }
+        assertThat(fired).containsExactlyElementsOf(delays);
+        assertThat(timer.nanosToNextDeadline()).isEqualTo(Long.MAX_VALUE);
+    }
+
+    @Test
+    void afterAJumpOfAnHourAllThatIsDueFiresInOrderWithinTheLimit() {
+        PolledTimer timer = startingAt(0);
+        new Random(1)
+                .longs(10_000, 0, HOURS.toNanos(1))
+                .forEach(delay -> timer.schedule(() -> fired.add(delay), delay, NANOSECONDS));
+        clock.set(HOURS.toNanos(1));
+        assertThat(timer.poll(7)).isEqualTo(7);
+        assertThat(timer.nanosToNextDeadline()).isZero();
+        assertThat(timer.poll(Integer.MAX_VALUE)).isEqualTo(9_993);
+        assertThat(fired).isSorted();
+    }
+
+    @Test
+    void theNextDeadlineFollowsCancellationsAndMovedAlarms() {
+        PolledTimer timer = startingAt(0);
+        Future<?> first = timer.schedule(() -> {}, 10, NANOSECONDS);
+        Alarm alarm = timer.newAlarm(() -> {});
+        alarm.setAt(20);
+        timer.poll(1);
+        first.cancel(false);
+        alarm.setAt(30);
+        assertThat(timer.nanosToNextDeadline()).isEqualTo(30);
+        timer.schedule(() -> {}, 5, NANOSECONDS);
+        assertThat(timer.nanosToNextDeadline()).isEqualTo(5);
+        clock.set(5);
+        assertThat(timer.poll(9)).isEqualTo(1);
+    }
+
+    @Test
+    void tasksNeverRunOnAnotherThreadThatCloses() throws Exception {
+        PolledTimer timer = startingAt(0);
+        timer.poll(1);
+        Future<Thread> due = timer.submit(Thread::currentThread);
+        CompletableFuture.runAsync(timer::close).get();
+        assertThat(due.isDone()).isFalse();
+        timer.close();
+        assertThat(due.get()).isSameAs(Thread.currentThread());
+        assertThat(timer.isTerminated()).isTrue();
+    }
+
+    @Test
+    void misuseIsNamed() {
+        PolledTimer timer = startingAt(0);
+        assertThatIllegalArgumentException().isThrownBy(() -> timer.poll(0));
+        Future<Integer> nested = timer.submit(() -> timer.poll(1));
+        timer.poll(1);
+        assertThatThrownBy(nested::get).hasMessageContaining("already being polled");
+    }
+}
