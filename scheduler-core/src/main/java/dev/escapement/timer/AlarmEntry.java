@@ -165,6 +165,7 @@ final class AlarmEntry extends TimerEntry implements Alarm, Runnable {
                 boolean lost = takeIfDue();
                 finish();
                 if (lost) {
+                    engine.tally.failed.increment();
                     engine.report(task, refusal);
                 }
             }
@@ -203,6 +204,7 @@ final class AlarmEntry extends TimerEntry implements Alarm, Runnable {
         try {
             task.run();
         } catch (Throwable failure) {
+            engine.tally.failed.increment();
             engine.report(task, failure);
         }
     }

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Engine {
 
+    final Tally tally = new Tally();
     final Set<TimerListener> listeners = new CopyOnWriteArraySet<>();
 
     private final Inbox inbox = Inbox.create();
@@ -65,6 +66,15 @@ final class Engine {
 
     /** Accepts a new task, or throws {@link RejectedExecutionException}. */
     <V> ScheduledTask<V> submit(ScheduledTask<V> task) {
+        try {
+            return admit(task);
+        } catch (RejectedExecutionException rejection) {
+            tally.rejected.increment();
+            throw rejection;
+        }
+    }
+
+    private <V> ScheduledTask<V> admit(ScheduledTask<V> task) {
         long deadlineNs = task.deadline;
         if (shutDown) {
             throw Admission.shutDownRejection();
@@ -119,7 +129,10 @@ final class Engine {
             return null;
         }
         try {
-            return executor == null ? entry.runClaimed() : entry.handTo(executor);
+            long latenessNs = nowNs - entry.deadline;
+            Object task = executor == null ? entry.runClaimed() : entry.handTo(executor);
+            tally.fired(Math.max(0, latenessNs), this);
+            return task;
         } finally {
             agenda.finishCurrent();
             // Pairs with shutDown's write of the flag before it asks whether the agenda is at rest.

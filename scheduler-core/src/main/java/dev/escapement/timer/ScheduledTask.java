@@ -344,6 +344,9 @@ class ScheduledTask<V> extends TaskFuture<V> {
         }
         boolean released = isPending(before) && !isPending(after);
         try {
+            if (outcome(before) == 0 && outcome(after) > SUCCEEDED) {
+                (outcome(after) == CANCELLED ? engine.tally.cancelled : engine.tally.failed).increment();
+            }
             if (released || has(after, QUEUED)) {
                 engine.changed(push, released);
             }

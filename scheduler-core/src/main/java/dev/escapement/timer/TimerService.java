@@ -15,6 +15,8 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A {@link ScheduledExecutorService} on a timing wheel. The subclasses differ only in what drives it.
@@ -50,6 +52,23 @@ public abstract sealed class TimerService implements ScheduledExecutorService, A
      */
     public final Alarm newAlarm(Runnable task) {
         return new AlarmEntry(this, requireNonNull(task, "task"));
+    }
+
+    /** {@return a snapshot of the statistics; taking one does not disturb the timer} */
+    public final TimerStats stats() {
+        return engine.tally.snapshot(pendingCount());
+    }
+
+    /**
+     * Sets what receives each firing's lateness: the nanoseconds from its deadline until the timer took it up. It is
+     * called by the thread that drives the timer, after the task or its hand-off, and nothing is allocated for it.
+     *
+     * @param recorder such as an HdrHistogram's {@code recordValue}, or null for none; what it throws goes to the error
+     *     handler
+     */
+    @SuppressWarnings("exports") // Users need not have JSpecify.
+    public final void setLatenessRecorder(@Nullable LongConsumer recorder) {
+        engine.tally.latenessRecorder = recorder;
     }
 
     /**

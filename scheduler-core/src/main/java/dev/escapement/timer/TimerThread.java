@@ -186,6 +186,9 @@ final class TimerThread implements Driver {
     private void idle(long untilNs, long nowNs) {
         long idleNs = untilNs - nowNs;
         if (idleNs > WARM_UP_CLEARANCE_NS && understudy.warmUpTheJvm()) {
+            prefetched = engine.prefetch(nowNs);
+            // Or the JIT would compile a spin that had never ended, and throw that code away at the first deadline.
+            await(untilNs, nowNs() + REHEARSAL_LEAD_NS, nowNs);
             return;
         }
         cold |= idleNs > COOLING_NS;

@@ -5,44 +5,37 @@ import java.time.LocalDate;
 import java.time.Year;
 import java.util.Optional;
 
-/** An immutable calendar, with one bit for each day. */
+/** An immutable calendar, with a table of its days. */
 sealed class FixedCalendar implements BusinessCalendar permits FixedExchange {
-    private static final int DAY_BITS = 5;
 
     final Definition definition;
 
     private final long firstKey;
-    private final long lastKey;
-
-    /** A word for each month, indexed by the day's key without its day; sixteen to a year, to spare a multiplication. */
-    private final int[] months;
+    /** Indexed by a day's key less the first's, so the array's bounds are the calendar's. */
+    private final boolean[] businessDays;
 
     FixedCalendar(Definition definition) {
         this.definition = definition;
         firstKey = keyOf(definition.firstDate());
-        lastKey = keyOf(definition.lastDate());
-        months = new int[monthIndex(lastKey) + 1];
+        businessDays = new boolean[(int) (keyOf(definition.lastDate()) - firstKey) + 1];
         for (LocalDate date = definition.firstDate(); definition.covers(date); date = date.plusDays(1)) {
-            months[monthIndex(keyOf(date))] |= (definition.isBusinessDay(date) ? 1 : 0) << date.getDayOfMonth();
+            businessDays[(int) (keyOf(date) - firstKey)] = definition.isBusinessDay(date);
         }
     }
 
     /** Orders dates as they are ordered, and needs no division as the epoch day does. */
     private static long keyOf(LocalDate date) {
-        return ((long) date.getYear() << 9) | (date.getMonthValue() << DAY_BITS) | date.getDayOfMonth();
-    }
-
-    private int monthIndex(long key) {
-        return (int) ((key >> DAY_BITS) - (firstKey >> DAY_BITS));
+        return ((long) date.getYear() << 9) + (date.getMonthValue() << 5) + date.getDayOfMonth();
     }
 
     @Override
     public final boolean isBusinessDay(LocalDate date) {
-        long key = keyOf(date);
-        if (key < firstKey || key > lastKey) {
+        long offset = keyOf(date) - firstKey;
+        int index = (int) offset;
+        if (index != offset || index < 0 || index >= businessDays.length) {
             throw definition.outOfRange(date);
         }
-        return ((months[monthIndex(key)] >>> date.getDayOfMonth()) & 1) != 0;
+        return businessDays[index];
     }
 
     @Override

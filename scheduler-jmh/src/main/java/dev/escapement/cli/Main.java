@@ -18,7 +18,10 @@ import picocli.CommandLine.Option;
             CalendarCommand.class,
             HostCommand.class,
             JmhCommand.class,
-            LatencyCommand.class
+            LatencyCommand.class,
+            ClocksCommand.class,
+            JitterCommand.class,
+            ReportCommand.class
         })
 public final class Main {
     @Option(names = "--help", usageHelp = true, scope = CommandLine.ScopeType.INHERIT, description = "Show this help.")

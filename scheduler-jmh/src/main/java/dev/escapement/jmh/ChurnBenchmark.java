@@ -2,8 +2,6 @@ package dev.escapement.jmh;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.escapement.peers.Contender;
-import dev.escapement.peers.Contestant;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -11,11 +9,9 @@ import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
-import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.BenchmarkParams;
 
@@ -33,35 +29,13 @@ import org.openjdk.jmh.infra.BenchmarkParams;
 public class ChurnBenchmark {
     private static final int BATCH = 1 << 19;
 
-    @State(Scope.Benchmark)
-    @SuppressWarnings("NullAway.Init")
-    public static class Shared {
-        @Param({"DEFAULT", "JDK", "NETTY", "KAFKA"})
-        public Contestant contestant;
-
-        @Param({"1000", "1000000"})
-        public int pending;
-
-        Contender timer;
-
-        @Setup
-        public void start() {
-            timer = contestant.start();
-        }
-
-        @TearDown
-        public void stop() {
-            timer.close();
-        }
-    }
-
     @State(Scope.Thread)
     @SuppressWarnings("NullAway.Init")
     public static class Producer {
         Pending own;
 
         @Setup
-        public void fill(Shared shared, BenchmarkParams run) throws InterruptedException {
+        public void fill(TimerState shared, BenchmarkParams run) throws InterruptedException {
             own = new Pending(shared.timer, Math.max(1, shared.pending / run.getThreads()));
             shared.timer.settle();
         }
@@ -69,7 +43,7 @@ public class ChurnBenchmark {
 
     @Benchmark
     @OperationsPerInvocation(BATCH)
-    public void cancelAndSchedule(Shared shared, Producer producer) throws InterruptedException {
+    public void cancelAndSchedule(TimerState shared, Producer producer) throws InterruptedException {
         producer.own.replaceOldest(BATCH);
         shared.timer.settle();
     }

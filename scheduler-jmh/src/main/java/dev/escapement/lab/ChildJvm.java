@@ -5,21 +5,50 @@ import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Runs a main class of this jar in a fresh JVM. */
 public final class ChildJvm {
     /** A heap that is mapped before the start, so that no contestant meets a page fault of the heap's. */
-    public static final List<String> OPTIONS =
-            List.of("-Xms2g", "-Xmx2g", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch", "--enable-native-access=ALL-UNNAMED");
+    public static final List<String> LARGE = List.of("-Xms2g", "-Xmx2g", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch");
+
+    static final List<String> SMALL = List.of("-Xmx256m");
+
+    private static final String ANSWER = "answer ";
 
     private ChildJvm() {}
 
+    /** For the child: hands figures back, and exits. */
+    static void answer(double... figures) {
+        System.out.println(
+                ANSWER + Arrays.stream(figures).mapToObj(String::valueOf).collect(Collectors.joining(" ")));
+        System.exit(0);
+    }
+
+    /** Returns what the child gave to {@link #answer}. */
+    static double[] figures(List<String> options, Class<?> main, List<String> arguments)
+            throws IOException, InterruptedException {
+        String line = run(options, main, arguments)
+                .lines()
+                .filter(each -> each.startsWith(ANSWER))
+                .findFirst()
+                .orElseThrow(() -> new IOException(main + " gave no answer"));
+        return Stream.of(line.split(" ", -1))
+                .skip(1)
+                .mapToDouble(Double::parseDouble)
+                .toArray();
+    }
+
     /** Returns what it printed. If it fails, the exception's message is its last line. */
-    public static String run(Class<?> main, List<String> arguments) throws IOException, InterruptedException {
+    static String run(List<String> options, Class<?> main, List<String> arguments)
+            throws IOException, InterruptedException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(OPTIONS);
+        command.addAll(options);
+        command.add("--enable-native-access=ALL-UNNAMED");
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
         command.addAll(arguments);
         Process child = new ProcessBuilder(command).redirectErrorStream(true).start();

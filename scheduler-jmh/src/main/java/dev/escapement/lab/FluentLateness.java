@@ -1,10 +1,22 @@
 package dev.escapement.lab;
 
+import static java.time.DayOfWeek.MONDAY;
+
+import dev.escapement.calendar.Calendars;
+import dev.escapement.calendar.ExchangeCalendar;
+import dev.escapement.calendar.TradingHours;
 import dev.escapement.schedule.LateRuns;
+import dev.escapement.schedule.ScheduleHandle;
 import dev.escapement.schedule.ScheduledExecutorServiceScheduler;
+import dev.escapement.schedule.Scheduler;
+import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ScheduledExecutorService;
 
 /** How late, by the wall clock, the task of an aligned schedule starts. */
@@ -13,6 +25,27 @@ public final class FluentLateness {
 
     public static void warmUp(ScheduledExecutorService executor) {
         measure(executor, Duration.ofNanos(40_000), 30_000);
+    }
+
+    /** With a market that opens in a second or two. */
+    static long ofFirstMarketRun(ScheduledExecutorService executor) {
+        Scheduler scheduler = new ScheduledExecutorServiceScheduler(executor);
+        // A zone in which it is about noon, so that the session cannot cross midnight.
+        ZoneOffset zone = ZoneOffset.ofHours(12 - LocalTime.now(ZoneOffset.UTC).getHour());
+        ZonedDateTime open = ZonedDateTime.now(zone).plusSeconds(2).truncatedTo(ChronoUnit.SECONDS);
+        ExchangeCalendar market = Calendars.builder("LAB", zone)
+                .covering(open.toLocalDate(), open.toLocalDate().plusYears(1))
+                .tradingWeek(MONDAY, DayOfWeek.values())
+                .hours(TradingHours.of(open.toLocalTime(), LocalTime.MIDNIGHT))
+                .buildExchange();
+        Callable<Instant> readClock = Instant::now;
+        ScheduleHandle<Instant> handle = scheduler
+                .schedule(readClock)
+                .atOpen(market)
+                .until(open.toInstant())
+                .start();
+        handle.completion().join();
+        return ChronoUnit.NANOS.between(open.toInstant(), handle.lastResult().orElseThrow());
     }
 
     public static long[] measure(ScheduledExecutorService executor, Duration interval, int runs) {

@@ -6,12 +6,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /** Runs contestants under a load, each trial in a JVM of its own, taking turns so that the machine's moods are shared. */
 public final class LatencyLab {
-    private static final Set<Scenario> WITH_FLOOR = Set.of(Scenario.STEADY, Scenario.POISSON, Scenario.BURST);
 
     private LatencyLab() {}
 
@@ -20,13 +18,14 @@ public final class LatencyLab {
             throws IOException, InterruptedException {
         List<Outcome> outcomes = new ArrayList<>();
         for (Contestant contestant : contestants) {
-            boolean unfit = load.scenario() == Scenario.FLUENT && !contestant.isExecutor();
+            boolean unfit = (load.scenario() == Scenario.FLUENT || load.scenario() == Scenario.FIRST_MARKET)
+                    && !contestant.isExecutor();
             String obstacle = unfit
                     ? "not a ScheduledExecutorService"
                     : contestant.obstacle().orElse("");
             outcomes.add(new Outcome(contestant.name(), contestant.label(), new ArrayList<>(), obstacle));
         }
-        if (WITH_FLOOR.contains(load.scenario())) {
+        if (load.scenario().hasFloor()) {
             outcomes.add(new Outcome(Trial.FLOOR, "Floor: a bare spin", new ArrayList<>(), ""));
         }
         for (int round = 0; round < rounds; round++) {
@@ -46,7 +45,7 @@ public final class LatencyLab {
             List<String> arguments = new ArrayList<>(List.of(outcome.id()));
             arguments.addAll(load.arguments());
             arguments.add(samples.toString());
-            ChildJvm.run(Trial.class, arguments);
+            ChildJvm.run(ChildJvm.LARGE, Trial.class, arguments);
             outcome.trials().add(Lateness.read(samples));
             return outcome;
         } catch (IOException failure) {

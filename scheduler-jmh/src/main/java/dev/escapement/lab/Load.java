@@ -42,6 +42,7 @@ public record Load(Scenario scenario, int samples, int ratePerSecond, int backgr
             case CROWD -> String.format(Locale.ROOT, "%,d timers due within one second%s", samples, rest);
             case BYSTANDER -> String.format(Locale.ROOT, "a timer 1 us ahead of %,d equal deadlines", background);
             case FIRST -> "the first timer of a fresh JVM";
+            case FIRST_MARKET -> "the first run of a market schedule in a fresh JVM";
             default ->
                 String.format(
                         Locale.ROOT,

@@ -42,8 +42,7 @@ final class Probes {
     }
 
     void scheduleAt(Contender timer, int index, long dueNanoTime) {
-        Probe probe = probes[index];
-        timer.schedule(probe, dueNanoTime - System.nanoTime());
+        timer.scheduleAt(probes[index], dueNanoTime);
         dueNanoTimes[index] = dueNanoTime;
     }
 

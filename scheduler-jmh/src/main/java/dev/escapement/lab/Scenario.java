@@ -15,5 +15,12 @@ public enum Scenario {
     /** The first timer of a fresh JVM. */
     FIRST,
     /** An aligned fluent schedule, judged by the wall clock. */
-    FLUENT
+    FLUENT,
+    /** The first run of a market schedule in a fresh JVM. */
+    FIRST_MARKET;
+
+    /** Whether a bare spin on the same deadlines is measured too. */
+    public boolean hasFloor() {
+        return this == STEADY || this == POISSON || this == BURST;
+    }
 }

@@ -54,6 +54,9 @@ public final class Trial {
     }
 
     private long[] run(Contestant contestant) throws Exception {
+        if (load.scenario() == Scenario.FIRST_MARKET) {
+            return new long[] {FluentLateness.ofFirstMarketRun(contestant.startExecutor())};
+        }
         if (load.scenario() == Scenario.FLUENT) {
             ScheduledExecutorService executor = contestant.startExecutor();
             FluentLateness.warmUp(executor);

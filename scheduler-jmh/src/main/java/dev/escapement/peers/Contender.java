@@ -14,6 +14,10 @@ public interface Contender extends AutoCloseable {
         return nowNanoTime;
     }
 
+    default void scheduleAt(Chore task, long dueNanoTime) {
+        schedule(task, dueNanoTime - System.nanoTime());
+    }
+
     void cancel(Object handle);
 
     /** Waits until the timer's thread has worked through what it has been sent, so that a backlog is paid for. */

@@ -3,6 +3,7 @@ package dev.escapement.peers;
 import dev.escapement.host.TscWaitStrategy;
 import dev.escapement.timer.HashedWheelTimer;
 import dev.escapement.timer.WaitStrategy;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ScheduledExecutorService;
@@ -14,6 +15,8 @@ public enum Contestant {
     BUSY_SPIN("Escapement, busySpin"),
     NATIVE("Escapement, native spin"),
     BACKOFF("Escapement, backoff"),
+    BACKOFF_SHORT("Escapement, backoff to 50 us"),
+    BACKOFF_STEEP("Escapement, backoff doubling"),
     PARK("Escapement, park"),
     JDK("JDK executor"),
     FORK_JOIN("JDK ForkJoinPool"),
@@ -64,6 +67,9 @@ public enum Contestant {
             case BUSY_SPIN -> waiting(WaitStrategy.busySpin());
             case NATIVE -> waiting(TscWaitStrategy.create());
             case BACKOFF -> waiting(WaitStrategy.backoff());
+            case BACKOFF_SHORT ->
+                waiting(WaitStrategy.backoff().withParks(Duration.ofNanos(1_000), Duration.ofNanos(50_000)));
+            case BACKOFF_STEEP -> waiting(WaitStrategy.backoff().withGrowth(2));
             case PARK -> waiting(WaitStrategy.park());
             case JDK -> jdk();
             case FORK_JOIN -> ScheduledExecutorService.class.cast(new ForkJoinPool(1));

@@ -2,6 +2,7 @@ package dev.escapement.peers;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.escapement.timer.TimerService;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 
@@ -19,6 +20,16 @@ record ExecutorContender(ScheduledExecutorService executor) implements Contender
         long nowNanoTime = System.nanoTime();
         timer.schedule(task, delayNs, NANOSECONDS);
         return nowNanoTime;
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public void scheduleAt(Chore task, long dueNanoTime) {
+        if (executor instanceof TimerService timer) {
+            timer.scheduleAt(task, dueNanoTime);
+        } else {
+            Contender.super.scheduleAt(task, dueNanoTime);
+        }
     }
 
     @Override

@@ -1,0 +1,40 @@
+package dev.escapement.cli;
+
+import dev.escapement.report.Report;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "report", description = "Run the whole comparison, in about ten minutes, into one HTML page.")
+final class ReportCommand extends Subcommand {
+    @Option(names = "--quick", description = "Fewer contestants and loads, in about two minutes.")
+    boolean quick;
+
+    @Option(names = "--rounds", description = "Alternating trials of each contestant. Figures are their medians.")
+    int rounds = 1;
+
+    @Option(
+            names = "--output",
+            paramLabel = "DIRECTORY",
+            description = "For the page and the raw results. By default a new one under results.")
+    @Nullable
+    Path directory;
+
+    @Override
+    int run(PrintWriter out) throws IOException, InterruptedException {
+        checkRange("--rounds", rounds, 1, 100);
+        Path target = directory != null
+                ? directory
+                : Path.of(
+                        "results",
+                        DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss").format(LocalDateTime.now(ZoneOffset.UTC)));
+        out.println(Report.write(target, quick, rounds, this::progress));
+        return 0;
+    }
+}

@@ -1,0 +1,123 @@
+package dev.escapement.report;
+
+import dev.escapement.jmh.ChurnBenchmark;
+import dev.escapement.lab.Table;
+import dev.escapement.peers.Contestant;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.results.format.ResultFormatFactory;
+import org.openjdk.jmh.results.format.ResultFormatType;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/** {@link ChurnBenchmark} at several sizes. Each fork has two iterations of warm-up, and two that count. */
+record ChurnSection(List<Contestant> contestants, List<Integer> sizes, int rounds) implements Section {
+    private static final double FORK_SECONDS = 5;
+
+    @Override
+    public double expectedSeconds() {
+        return FORK_SECONDS
+                * rounds
+                * sizes.size()
+                * contestants.stream()
+                        .filter(contestant -> contestant.obstacle().isEmpty())
+                        .count();
+    }
+
+    @Override
+    public void write(Page page, Path directory, Progress progress) {
+        List<RunResult> results = new ArrayList<>();
+        Map<Contestant, String> obstacles = new EnumMap<>(Contestant.class);
+        contestants.forEach(contestant -> contestant.obstacle().ifPresent(why -> obstacles.put(contestant, why)));
+        for (int round = 0; round < rounds; round++) {
+            for (int size : sizes) {
+                for (Contestant contestant : contestants.stream()
+                        .filter(each -> !obstacles.containsKey(each))
+                        .toList()) {
+                    progress.begin("churn at " + size + ", " + contestant.label(), FORK_SECONDS);
+                    try {
+                        results.add(measure(contestant, size));
+                    } catch (RunnerException failure) {
+                        obstacles.put(
+                                contestant,
+                                "failed at " + size + " pending; to see why, run: ./run jmh Churn -p contestant="
+                                        + contestant);
+                    }
+                }
+            }
+        }
+        ResultFormatFactory.getInstance(
+                        ResultFormatType.JSON, directory.resolve("churn.json").toString())
+                .writeOut(results);
+
+        Table table = new Table(Stream.concat(
+                        Stream.of("ns (range), JDK/this"), sizes.stream().map(size -> Table.figure(size) + " pending"))
+                .toList());
+        List<Page.Series> series = new ArrayList<>();
+        for (Contestant contestant : contestants) {
+            if (obstacles.containsKey(contestant)) {
+                table.add(List.of(contestant.label(), obstacles.get(contestant)));
+            } else {
+                table.add(Stream.concat(
+                                Stream.of(contestant.label()),
+                                sizes.stream().map(size -> cell(results, contestant, size)))
+                        .toList());
+                series.add(new Page.Series(
+                        contestant.label(),
+                        sizes.stream()
+                                .map(size -> new double[] {size, median(scores(results, contestant, size))})
+                                .toList(),
+                        true));
+            }
+        }
+        page.heading("Cancel the oldest timer and schedule another");
+        page.paragraph("JMH, one producer; medians of " + rounds
+                + " alternating fork(s). The timer thread's work is counted.");
+        page.table(table, false);
+        page.chart(new Page.Axes("pending timers", "ns per cancel and schedule", false), series);
+    }
+
+    private static RunResult measure(Contestant contestant, int size) throws RunnerException {
+        return new Runner(new OptionsBuilder()
+                        .include(ChurnBenchmark.class.getName())
+                        .param("contestant", contestant.name())
+                        .param("pending", String.valueOf(size))
+                        .warmupIterations(2)
+                        .warmupTime(TimeValue.milliseconds(600))
+                        .measurementIterations(2)
+                        .measurementTime(TimeValue.milliseconds(700))
+                        .verbosity(VerboseMode.SILENT)
+                        .shouldFailOnError(true)
+                        .build())
+                .runSingle();
+    }
+
+    private static String cell(List<RunResult> results, Contestant contestant, int size) {
+        double[] own = scores(results, contestant, size);
+        double[] jdk = scores(results, Contestant.JDK, size);
+        return Table.figure(median(own))
+                + (own.length == 1 ? "" : " (" + Table.figure(own[0]) + "-" + Table.figure(own[own.length - 1]) + ")")
+                + (jdk.length == 0 ? "" : ", " + Table.figure(median(jdk) / median(own)) + "x");
+    }
+
+    private static double[] scores(List<RunResult> results, Contestant contestant, int size) {
+        return results.stream()
+                .filter(result -> result.getParams().getParam("contestant").equals(contestant.name())
+                        && result.getParams().getParam("pending").equals(String.valueOf(size)))
+                .mapToDouble(result -> result.getPrimaryResult().getScore())
+                .sorted()
+                .toArray();
+    }
+
+    private static double median(double[] sorted) {
+        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    }
+}

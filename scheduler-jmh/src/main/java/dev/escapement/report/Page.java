@@ -1,0 +1,90 @@
+package dev.escapement.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.escapement.lab.Table;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+
+/** A self-contained HTML page. Everything that is added to it is text, never markup. */
+final class Page {
+    private static final String CHART_LIBRARY = "/META-INF/resources/webjars/chart.js/4.4.1/dist/chart.umd.js";
+
+    private final StringBuilder body = new StringBuilder();
+
+    /** Points are x and y; {@code joined} draws a line through them. */
+    record Series(String label, List<double[]> points, boolean joined) {}
+
+    /** A percentile axis has x as 1/(1-p), and is labelled in percentiles. */
+    record Axes(String x, String y, boolean percentiles) {}
+
+    void heading(String text) {
+        body.append("<h2>").append(escape(text)).append("</h2>\n");
+    }
+
+    void paragraph(String text) {
+        body.append("<p>").append(escape(text)).append("</p>\n");
+    }
+
+    void table(Table table, boolean prose) {
+        int width = table.rows().get(0).size();
+        body.append(prose ? "<table class=prose>" : "<table>");
+        String tag = "th";
+        for (List<String> row : table.rows()) {
+            body.append("<tr>");
+            for (int column = 0; column < row.size(); column++) {
+                boolean runsOn = row.size() < width && column == row.size() - 1;
+                body.append('<')
+                        .append(tag)
+                        .append(runsOn ? " class=why colspan=" + (width - column) : "")
+                        .append('>');
+                body.append(escape(row.get(column))).append("</").append(tag).append('>');
+            }
+            body.append("</tr>\n");
+            tag = "td";
+        }
+        body.append("</table>\n");
+    }
+
+    /** Both axes are logarithmic. The data rides in an attribute, where escaping keeps it from being script. */
+    void chart(Axes axes, List<Series> series) {
+        String data = series.stream()
+                .map(each -> "{\"label\":" + quote(each.label) + ",\"showLine\":" + each.joined + ",\"data\":"
+                        + each.points.stream()
+                                .map(point -> "{\"x\":" + point[0] + ",\"y\":" + point[1] + "}")
+                                .toList() + "}")
+                .toList()
+                .toString();
+        String json = "{\"x\":" + quote(axes.x) + ",\"y\":" + quote(axes.y) + ",\"percentiles\":" + axes.percentiles
+                + ",\"series\":" + data + "}";
+        body.append("<div class=chart><canvas role=img aria-label=\"").append(escape(axes.y + " against " + axes.x));
+        body.append("\" data-chart=\"").append(escape(json)).append("\"></canvas></div>\n");
+    }
+
+    String html() throws IOException {
+        return "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n<meta name=viewport content=\"width=device-width\">\n"
+                + "<title>Escapement benchmarks</title>\n<style>" + resource("report.css")
+                + "</style>\n<h1>Escapement benchmarks</h1>\n" + body
+                + "<script>" + resource(CHART_LIBRARY).replaceAll("//# sourceMappingURL=.*", "") + "</script>\n<script>"
+                + resource("report.js") + "</script>\n</html>\n";
+    }
+
+    private static String resource(String name) throws IOException {
+        try (InputStream in = requireNonNull(Page.class.getResourceAsStream(name), name)) {
+            return new String(in.readAllBytes(), UTF_8);
+        }
+    }
+
+    private static String escape(String text) {
+        return text.replace("&", "&amp;")
+                .replace("<", "&lt;")
+                .replace(">", "&gt;")
+                .replace("\"", "&quot;");
+    }
+
+    private static String quote(String text) {
+        return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"").replaceAll("\\p{Cc}", " ") + '"';
+    }
+}
