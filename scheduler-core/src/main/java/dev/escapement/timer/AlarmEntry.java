@@ -41,6 +41,9 @@ final class AlarmEntry extends TimerEntry implements Alarm, Runnable {
 
     private volatile @Nullable Object runner;
 
+    /** The thread that is in the task, which a marker may hide in {@link #runner}. That thread alone writes it. */
+    private @Nullable Thread inTask;
+
     AlarmEntry(TimerService timer, Runnable task) {
         super(timer.engine);
         this.timer = timer;
@@ -60,7 +63,7 @@ final class AlarmEntry extends TimerEntry implements Alarm, Runnable {
 
     @Override
     public void setAfter(long delay, TimeUnit unit) {
-        set(Nanos.after(timer.nanoTime() - timer.originNanoTime, unit.toNanos(delay)));
+        set(Nanos.after(timer.toEngineTime(timer.nanoTime()), unit.toNanos(delay)));
     }
 
     private void set(long timeNs) {
@@ -197,6 +200,7 @@ final class AlarmEntry extends TimerEntry implements Alarm, Runnable {
     }
 
     private void execute() {
+        inTask = Thread.currentThread();
         // Pairs with Engine.stop's write of the flag before it looks for running tasks.
         if (engine.isStopped()) {
             interruptIfRunning();
@@ -211,6 +215,7 @@ final class AlarmEntry extends TimerEntry implements Alarm, Runnable {
 
     /** Stops being the runner, taking along any interrupt that was meant for this run. */
     private void leave() {
+        inTask = null;
         if (!RUNNER.compareAndSet(this, Thread.currentThread(), (Object) null)) {
             // Ended by interruptIfRunning. A park, since a real-time thread would not yield to the interrupter.
             while (Marker.INTERRUPTING.equals(runner)) {
@@ -246,7 +251,7 @@ final class AlarmEntry extends TimerEntry implements Alarm, Runnable {
 
     @Override
     boolean isRunningOn(Thread thread) {
-        return thread.equals(runner);
+        return thread.equals(inTask);
     }
 
     @Override

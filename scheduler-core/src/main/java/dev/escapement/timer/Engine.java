@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -168,6 +169,7 @@ final class Engine {
     /** Refuses new timers and cancels the periodic ones. */
     void shutDown() {
         refuseNewTimers();
+        tellOfShutdown();
         select(TimerEntry::isPeriodic).forEach(TimerEntry::drop);
         terminateIfDone(admission.current());
     }
@@ -183,9 +185,8 @@ final class Engine {
 
     /** Refuses new timers, interrupts the running ones and returns those that had not started. */
     List<Runnable> stop() {
-        shutDown = true;
-        stopped = true;
         refuseNewTimers();
+        stopped = true;
         List<TimerEntry> entries = select(any -> true);
         List<Runnable> unstarted = new ArrayList<>();
         for (TimerEntry entry : entries) {
@@ -197,12 +198,16 @@ final class Engine {
         // Last, or an interrupted worker of the executor would go on to start a task that should be returned.
         entries.forEach(TimerEntry::interruptIfRunning);
         terminateIfDone(admission.current());
+        // After the interrupts, since a listener may wait for the termination. It may also cancel its own tasks.
+        tellOfShutdown();
+        unstarted.removeIf(task -> ((Future<?>) task).isCancelled());
         return unstarted;
     }
 
     /** The driver is gone for good: refuses new timers and fails those that have not started. */
     void abort(Throwable cause) {
         refuseNewTimers();
+        tellOfShutdown();
         for (TimerEntry entry : select(any -> true)) {
             entry.abandon(cause);
         }
@@ -240,6 +245,9 @@ final class Engine {
     private void refuseNewTimers() {
         shutDown = true;
         admission.shutDown();
+    }
+
+    private void tellOfShutdown() {
         for (TimerListener listener : List.copyOf(listeners)) {
             if (listeners.remove(listener)) {
                 tell(listener, TimerListener::onShutdown);

@@ -74,6 +74,9 @@ public final class PolledTimer extends TimerService {
         if (limit < 1) {
             throw new IllegalArgumentException("A poll's limit must be at least 1, but was " + limit);
         }
+        if (!Thread.currentThread().equals(lastPoller)) {
+            lastPoller = Thread.currentThread();
+        }
         long nowNs = engine.nowNs();
         long quietNs = quietUntilNs;
         if (nowNs < quietNs && !engine.needsAttentionBefore(quietNs)) {
@@ -112,9 +115,7 @@ public final class PolledTimer extends TimerService {
             return -1;
         }
         try {
-            if (!Thread.currentThread().equals(lastPoller)) {
-                lastPoller = Thread.currentThread();
-            }
+
             quietUntilNs = 0;
             int ran = 0;
             while (ran < limit && engine.startNextDue(nowNs) != null) {

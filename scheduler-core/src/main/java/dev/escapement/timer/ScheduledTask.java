@@ -9,7 +9,6 @@ import static dev.escapement.timer.TaskState.INTERRUPTED;
 import static dev.escapement.timer.TaskState.INTERRUPTING;
 import static dev.escapement.timer.TaskState.PERIODIC;
 import static dev.escapement.timer.TaskState.QUEUED;
-import static dev.escapement.timer.TaskState.RECALLED;
 import static dev.escapement.timer.TaskState.RETIRED;
 import static dev.escapement.timer.TaskState.RUNNING;
 import static dev.escapement.timer.TaskState.SUCCEEDED;
@@ -79,32 +78,26 @@ class ScheduledTask<V> extends TaskFuture<V> {
         return retireUnstarted(CANCELLED);
     }
 
-    /** Runs the task now, on this thread, unless it has started. This is how an executor runs it. */
+    /** Runs the task now, on this thread, unless it has started. */
     @Override
     public final void run() {
-        while (true) {
-            int before = state;
-            if (has(before, RECALLED)) {
-                if (compareAndSetState(before, before & ~RECALLED)) {
-                    return;
-                }
-                continue;
-            }
-            if (!isUnstarted(before)) {
-                if (phase(before) == RETIRED) {
-                    // As in the JDK, running a task that shutdownNow returned cancels it.
-                    cancel(false);
-                }
-                return;
-            }
+        if (!runIfUnstarted() && phase(state) == RETIRED) {
+            // As in the JDK, running a task that shutdownNow returned cancels it.
+            cancel(false);
+        }
+    }
+
+    private boolean runIfUnstarted() {
+        for (int before = state; isUnstarted(before); before = state) {
             // Run ahead of its time by the future's holder, it has yet to move from the wheel to the in-flight list.
             int after = withPhase(before, HELD) | (phase(before) == WAITING ? QUEUED : 0);
             if (compareAndSetState(before, after)) {
                 announce(before, after, Nanos.NEVER);
                 execute(QUEUED);
-                return;
+                return true;
             }
         }
+        return false;
     }
 
     @Override
@@ -158,7 +151,8 @@ class ScheduledTask<V> extends TaskFuture<V> {
         Object seen = payload;
         Object task = seen == null ? this : seen;
         try {
-            executor.execute(this);
+            // Not run(), which would cancel a task that shutdownNow has taken back from the executor's queue.
+            executor.execute(this::runIfUnstarted);
         } catch (Throwable refusal) {
             abandon(refusal);
             engine.report(task, refusal);
@@ -208,7 +202,11 @@ class ScheduledTask<V> extends TaskFuture<V> {
                 finish(FAILED, cause, QUEUED);
                 // The task may itself be a future that somebody waits on.
                 if (task instanceof Future<?> wrapped) {
-                    wrapped.cancel(false);
+                    try {
+                        wrapped.cancel(false);
+                    } catch (Throwable failure) {
+                        engine.report(task, failure);
+                    }
                 }
                 return;
             }
@@ -217,7 +215,7 @@ class ScheduledTask<V> extends TaskFuture<V> {
 
     private boolean retireUnstarted(int outcome) {
         for (int before = state; isUnstarted(before); before = state) {
-            int after = withPhase(before, RETIRED) | QUEUED | outcome | (phase(before) == HANDED_OFF ? RECALLED : 0);
+            int after = withPhase(before, RETIRED) | QUEUED | outcome;
             if (compareAndSetState(before, after)) {
                 if (outcome == CANCELLED) {
                     payload = null;

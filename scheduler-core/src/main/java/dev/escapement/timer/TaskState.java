@@ -38,9 +38,6 @@ final class TaskState {
     /** Nobody holds the future, so a failure goes to the error handler. */
     static final int UNWATCHED = 1 << 10;
 
-    /** Taken back from an executor, which will still call {@code run} once. */
-    static final int RECALLED = 1 << 11;
-
     private TaskState() {}
 
     static int phase(int state) {

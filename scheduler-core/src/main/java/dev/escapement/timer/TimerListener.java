@@ -5,7 +5,7 @@ package dev.escapement.timer;
  * that made the change, and what it throws goes to the error handler.
  */
 public interface TimerListener {
-    /** The timer has begun to refuse new tasks. Called once, before it deals with those that are pending. */
+    /** The timer has begun to refuse new tasks. Called once. */
     default void onShutdown() {}
 
     /** {@link VirtualTimer#stepWallClock} has moved the wall clock. No other timer calls this. */

@@ -234,6 +234,11 @@ public abstract sealed class TimerService implements ScheduledExecutorService, A
         }
     }
 
+    /** A caller's clock may read a little before the origin, as a cached one can on another thread. */
+    final long toEngineTime(long nowNanoTime) {
+        return Math.max(0, nowNanoTime - originNanoTime);
+    }
+
     /** The part of {@link #close} that depends on the driver. */
     abstract void finishDueTasks();
 
@@ -243,7 +248,7 @@ public abstract sealed class TimerService implements ScheduledExecutorService, A
     private <V> ScheduledFuture<V> submit(long nowNanoTime, Object task, long delayNs, int flags) {
         requireNonNull(task, "task");
         return engine.submit(
-                new ScheduledTask<V>(engine, task, Nanos.after(nowNanoTime - originNanoTime, delayNs), flags));
+                new ScheduledTask<V>(engine, task, Nanos.after(toEngineTime(nowNanoTime), delayNs), flags));
     }
 
     private ScheduledFuture<?> repeat(Runnable task, long initialDelay, long period, TimeUnit unit, boolean fixedRate) {

@@ -29,7 +29,7 @@ final class TimerThread implements Driver {
 
     private static final long REHEARSAL_LEAD_NS = 6_000;
 
-    /** The JVM's first rehearsals may load classes, so they keep well clear of any deadline. */
+    /** Warming the JVM up keeps well clear of any deadline. */
     private static final long WARM_UP_CLEARANCE_NS = 5_000_000;
 
     private static final long CLOSE_WARNING_PERIOD_SECONDS = 10;
@@ -47,6 +47,8 @@ final class TimerThread implements Driver {
 
     /** For the timer's thread alone. */
     private boolean cold;
+
+    private @Nullable JvmWarmUp jvmWarmUp;
 
     @SuppressWarnings("unused")
     private boolean prefetched;
@@ -154,6 +156,11 @@ final class TimerThread implements Driver {
         try {
             TimerSlack.lowerForThisThread();
             adoptStrategy();
+            if (JvmWarmUp.isOwed()) {
+                // The first round loads classes, which takes too long to do once timers may be due.
+                jvmWarmUp = new JvmWarmUp();
+                jvmWarmUp.runOneRound(0);
+            }
             ready.complete(true);
             while (!engine.isTerminated()) {
                 turn();
@@ -171,7 +178,7 @@ final class TimerThread implements Driver {
     }
 
     /** A method of its own, so that the JIT compiles it whole and not as part of an endless loop. */
-    private void turn() {
+    void turn() {
         // A leftover interrupt would reach the next task, and turn every park into a spin.
         Thread.interrupted();
         long nowNs = nowNs();
@@ -185,10 +192,8 @@ final class TimerThread implements Driver {
 
     private void idle(long untilNs, long nowNs) {
         long idleNs = untilNs - nowNs;
-        if (idleNs > WARM_UP_CLEARANCE_NS && understudy.warmUpTheJvm()) {
-            prefetched = engine.prefetch(nowNs);
-            // Or the JIT would compile a spin that had never ended, and throw that code away at the first deadline.
-            await(untilNs, nowNs() + REHEARSAL_LEAD_NS, nowNs);
+        if (idleNs > WARM_UP_CLEARANCE_NS && jvmWarmUp != null) {
+            warmUp(jvmWarmUp, untilNs, nowNs);
             return;
         }
         cold |= idleNs > COOLING_NS;
@@ -203,6 +208,15 @@ final class TimerThread implements Driver {
                 prefetched = engine.prefetch(untilNs);
             }
         }
+    }
+
+    private void warmUp(JvmWarmUp warmUp, long untilNs, long nowNs) {
+        warmUp.runOneRound(COOLING_NS + 4 * REHEARSAL_LEAD_NS);
+        if (!JvmWarmUp.isOwed()) {
+            jvmWarmUp = null;
+        }
+        // Or the JIT would compile a spin that had never ended, and throw that code away at the first deadline.
+        await(untilNs, nowNs() + REHEARSAL_LEAD_NS, nowNs);
     }
 
     /** Holds the only reference to the task, and is off the stack before any wait. */

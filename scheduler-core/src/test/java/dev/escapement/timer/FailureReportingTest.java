@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -119,6 +120,27 @@ class FailureReportingTest {
             assertThatThrownBy(timer.submit(() -> 1)::get).hasRootCauseMessage("queue full");
             assertThat(timer.submit(() -> 2).get()).isEqualTo(2);
             assertThat(failures).hasSize(1);
+        }
+    }
+
+    @Test
+    void aRefusedTaskThatIsAFutureIsCancelledAndMayThrow() throws Exception {
+        FutureTask<Integer> wrapped = new FutureTask<>(() -> 1) {
+            @Override
+            protected void done() {
+                throw new IllegalStateException("done");
+            }
+        };
+        builder.executor(task -> {
+            throw new RejectedExecutionException("full");
+        });
+        try (HashedWheelTimer timer = builder.build()) {
+            timer.execute(wrapped);
+            assertThat(List.of(failures.take(), failures.take()))
+                    .extracting(Throwable::getMessage)
+                    .containsExactly("done", "full");
+            assertThat(wrapped.isCancelled()).isTrue();
+            assertThat(timer.isShutdown()).isFalse();
         }
     }
 

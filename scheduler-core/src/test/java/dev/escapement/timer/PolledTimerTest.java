@@ -2,6 +2,7 @@ package dev.escapement.timer;
 
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,6 +14,7 @@ import java.util.Random;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -79,6 +81,8 @@ class PolledTimerTest {
     @Test
     void tasksNeverRunOnAnotherThreadThatCloses() throws Exception {
         PolledTimer timer = startingAt(0);
+        CompletableFuture.runAsync(() -> timer.poll(1), task -> new Thread(task).start())
+                .get();
         timer.poll(1);
         Future<Thread> due = timer.submit(Thread::currentThread);
         CompletableFuture.runAsync(timer::close).get();
@@ -86,6 +90,33 @@ class PolledTimerTest {
         timer.close();
         assertThat(due.get()).isSameAs(Thread.currentThread());
         assertThat(timer.isTerminated()).isTrue();
+    }
+
+    @Test
+    void aReadingJustBeforeTheOriginLosesNothing() {
+        PolledTimer timer = startingAt(1_000);
+        clock.decrementAndGet();
+        timer.execute(() -> {});
+        timer.newAlarm(() -> {}).setAfter(0, SECONDS);
+        assertThat(timer.poll(9)).isEqualTo(2);
+    }
+
+    @Test
+    void theStatisticsCountEachFate() {
+        PolledTimer timer =
+                PolledTimer.builder().clock(clock::get).maxPending(3).build();
+        timer.setLatenessRecorder(fired::add);
+        timer.schedule(() -> Integer.valueOf("x"), 10, NANOSECONDS);
+        timer.newAlarm(() -> {}).setAt(30);
+        timer.schedule(() -> {}, 1, HOURS).cancel(false);
+        timer.schedule(() -> {}, 1, HOURS);
+        timer.schedule(() -> {}, 1, HOURS);
+        assertThatThrownBy(() -> timer.execute(() -> {})).isInstanceOf(RejectedExecutionException.class);
+        clock.set(35);
+        timer.poll(9);
+        assertThat(fired).containsExactly(25L, 5L);
+        assertThat(timer.stats())
+                .hasToString("2 pending, 2 fired, 1 cancelled, 1 failed, 1 rejected, worst lateness 25 ns");
     }
 
     @Test

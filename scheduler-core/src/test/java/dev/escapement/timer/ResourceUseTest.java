@@ -80,8 +80,10 @@ class ResourceUseTest {
                 HashedWheelTimer.builder().waitStrategy(counting).build()) {
             timer.schedule(() -> {}, 1, HOURS);
             timer.submit(Thread::currentThread).get().interrupt();
+            Eventually.until(() -> !JvmWarmUp.isOwed());
+            int before = waits.get();
             Thread.sleep(300);
-            assertThat(waits.get()).isLessThan(10);
+            assertThat(waits.get() - before).isLessThan(10);
         }
     }
 

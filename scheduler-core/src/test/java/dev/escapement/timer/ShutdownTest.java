@@ -19,6 +19,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,6 +82,40 @@ class ShutdownTest {
     }
 
     @Test
+    void aListenerMayCloseTheTimerDuringShutdownNow() {
+        HashedWheelTimer timer = newTimer(false);
+        timer.addListener(new TimerListener() {
+            @Override
+            public void onShutdown() {
+                timer.close();
+            }
+        });
+        timer.submit(() -> {
+            started.countDown();
+            return new CountDownLatch(1).await(1, HOURS);
+        });
+        await(started);
+        timer.shutdownNow();
+        assertThat(timer.isTerminated()).isTrue();
+    }
+
+    @Test
+    void anInterruptedAlarmMayCloseItsTimer() throws Exception {
+        HashedWheelTimer timer = newTimer(true);
+        timer.newAlarm(() -> {
+                    started.countDown();
+                    while (!Thread.interrupted()) {
+                        LockSupport.park();
+                    }
+                    timer.close();
+                })
+                .setAfter(0, SECONDS);
+        await(started);
+        timer.shutdownNow();
+        assertThat(timer.awaitTermination(Eventually.LIMIT_SECONDS, SECONDS)).isTrue();
+    }
+
+    @Test
     void closeEndsTheThread() throws Exception {
         Thread thread;
         try (HashedWheelTimer timer = new HashedWheelTimer()) {
@@ -103,6 +138,8 @@ class ShutdownTest {
         timer.close();
         assertThat(runs).hasValue(0);
         assertThat(((Future<?>) future).isDone()).isFalse();
+        ((Runnable) future).run();
+        assertThat(((Future<?>) future).isCancelled()).isTrue();
     }
 
     @ParameterizedTest

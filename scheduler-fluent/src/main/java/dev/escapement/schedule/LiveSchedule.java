@@ -179,7 +179,10 @@ final class LiveSchedule<T> implements ScheduleHandle<T> {
         }
         Instant checkTime = calendars.check(clock.wallNow());
         turn.restUntil(clock.nanoTimeOf(
-                checkTime == null ? wakeTime : Times.earlier(wakeTime, checkTime.minusNanos(clock.wallShiftNs()))));
+                checkTime == null
+                        ? wakeTime
+                        : Times.earlier(
+                                wakeTime, clock.now().plusNanos(Times.nanosBetween(clock.wallNow(), checkTime)))));
         // Pairs with the requests, which are written before their attempt to take the turn.
         return !((rearmRequested || replanRequested || ending.get() != null) && turn.take());
     }

@@ -8,6 +8,7 @@ import dev.escapement.calendar.Calendars;
 import dev.escapement.calendar.ExchangeCalendar;
 import dev.escapement.calendar.LiveExchangeCalendar;
 import dev.escapement.testing.CapturedLog;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -81,6 +82,17 @@ class ChangingCalendarTest {
         assertThat(replay.endReason()).isEqualTo(ScheduleEnd.Reason.FAILED);
         assertThat(replay.ends.get(0).cause().orElseThrow())
                 .hasMessageContainingAll("XNYS", "2026-01-01 to 2026-12-31");
+    }
+
+    @Test
+    void aTinyStepBackDoesNotStallTheReplayAtAWarning() {
+        replay.schedule()
+                .repeatIndefinitely(Duration.ofHours(7))
+                .withExclusions(Exclusions.holidays(market))
+                .start();
+        replay.timer.stepWallClock(Duration.ofNanos(-500_000));
+        replay.advanceTo("2026-12-10T00:00:00Z");
+        assertThat(replay.started().get(replay.runs.size() - 1)).isAfter("2026-12-09T00:00:00Z");
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.escapement.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.escapement.report.Report;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -11,13 +13,17 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "report", description = "Run the whole comparison, in about ten minutes, into one HTML page.")
+@Command(name = "report", description = "Run the whole comparison, in ten to fifteen minutes, into one HTML page.")
 final class ReportCommand extends Subcommand {
     @Option(names = "--quick", description = "Fewer contestants and loads, in about two minutes.")
     boolean quick;
 
-    @Option(names = "--rounds", description = "Alternating trials of each contestant. Figures are their medians.")
-    int rounds = 1;
+    @Option(
+            names = "--rounds",
+            description =
+                    "Alternating trials of each contestant. Figures are their medians. By default 3, or 1 if quick.")
+    @Nullable
+    Integer givenRounds;
 
     @Option(
             names = "--output",
@@ -28,6 +34,7 @@ final class ReportCommand extends Subcommand {
 
     @Override
     int run(PrintWriter out) throws IOException, InterruptedException {
+        int rounds = requireNonNullElse(givenRounds, quick ? 1 : 3);
         checkRange("--rounds", rounds, 1, 100);
         Path target = directory != null
                 ? directory

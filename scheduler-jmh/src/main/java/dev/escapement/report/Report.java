@@ -64,28 +64,30 @@ public final class Report {
         List<Contestant> threadSafe = List.of(DEFAULT, JDK, FORK_JOIN, NETTY, KAFKA);
         return List.of(
                 new LatencySection(
-                        "steady", new Load(Scenario.STEADY, 2_500, 500, 0), List.of(Contestant.values()), rounds, true),
+                        "steady", new Load(Scenario.STEADY, 1_500, 500, 0), List.of(Contestant.values()), rounds, true),
                 new LatencySection(
                         "background",
-                        new Load(Scenario.STEADY, 2_500, 500, 1_000_000),
+                        new Load(Scenario.STEADY, 1_500, 500, 1_000_000),
                         List.of(BUSY_SPIN, NATIVE, JDK),
                         rounds,
                         false),
-                new LatencySection("poisson", new Load(Scenario.POISSON, 2_500, 500, 0), few, rounds, false),
-                new LatencySection("burst", new Load(Scenario.BURST, 2_500, 500, 0), few, rounds, false),
+                new LatencySection(
+                        "poisson", new Load(Scenario.POISSON, 1_500, 500, 0), List.of(DEFAULT, JDK), 1, false),
+                new LatencySection("burst", new Load(Scenario.BURST, 1_500, 500, 0), List.of(DEFAULT, JDK), 1, false),
                 new LatencySection(
                         "crowd",
                         new Load(Scenario.CROWD, 1_000_000, 1, 0),
-                        List.of(BUSY_SPIN, JDK, NETTY, KAFKA),
+                        List.of(BUSY_SPIN, JDK, NETTY),
                         rounds,
                         false),
                 new LatencySection(
                         "bystander",
-                        new Load(Scenario.BYSTANDER, 3, 1, 1_000_000),
+                        new Load(Scenario.BYSTANDER, 1, 1, 1_000_000),
                         List.of(BUSY_SPIN, JDK),
                         rounds,
                         false),
-                new LatencySection("fluent", new Load(Scenario.FLUENT, 2_500, 500, 0), few, rounds, false),
+                new LatencySection(
+                        "fluent", new Load(Scenario.FLUENT, 1_000, 500, 0), List.of(BUSY_SPIN, JDK), rounds, false),
                 new LatencySection("first", new Load(Scenario.FIRST, 1, 1, 0), few, Math.max(3, rounds), false),
                 new LatencySection(
                         "first-market", new Load(Scenario.FIRST_MARKET, 1, 1, 0), few, Math.max(3, rounds), false),
