@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.escapement</groupId>
     <artifactId>escapement</artifactId>
-    <version>1.0.0-SNAPSHOT</version>
+    <version>1.0.0</version>
   </parent>
 
   <artifactId>scheduler-jmh</artifactId>
@@ -16,6 +16,10 @@
   <properties>
     <jmh.version>1.37</jmh.version>
     <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
+    <japicmp.skip>true</japicmp.skip>
+    <skipPitest>true</skipPitest>
   </properties>
 
   <dependencies>
@@ -117,6 +121,24 @@
       <artifactId>slf4j-simple</artifactId>
       <version>${slf4j.version}</version>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.javacrumbs.shedlock</groupId>
+      <artifactId>shedlock-core</artifactId>
+      <version>${shedlock.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <version>${micrometer.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+      <version>${cron-utils.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

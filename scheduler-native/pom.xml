@@ -6,12 +6,16 @@
   <parent>
     <groupId>dev.escapement</groupId>
     <artifactId>escapement</artifactId>
-    <version>1.0.0-SNAPSHOT</version>
+    <version>1.0.0</version>
   </parent>
 
   <artifactId>scheduler-native</artifactId>
   <name>Escapement native</name>
   <description>The optional module for services that own their cores.</description>
+
+  <properties>
+    <skipPitest>true</skipPitest>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -57,7 +61,6 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.4</version>
             <executions>
               <execution>
                 <phase>process-classes</phase>

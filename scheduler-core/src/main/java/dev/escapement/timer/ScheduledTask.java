@@ -342,11 +342,11 @@ class ScheduledTask<V> extends TaskFuture<V> {
         }
         boolean released = isPending(before) && !isPending(after);
         try {
-            if (outcome(before) == 0 && outcome(after) > SUCCEEDED) {
-                (outcome(after) == CANCELLED ? engine.tally.cancelled : engine.tally.failed).increment();
-            }
             if (released || has(after, QUEUED)) {
                 engine.changed(push, released);
+            }
+            if (outcome(before) == 0 && outcome(after) > SUCCEEDED) {
+                (outcome(after) == CANCELLED ? engine.tally.cancelled : engine.tally.failed).increment();
             }
         } finally {
             // Last: a waiter may schedule again at once, and must find the capacity free.

@@ -32,6 +32,8 @@ final class TimerThread implements Driver {
     /** Warming the JVM up keeps well clear of any deadline. */
     private static final long WARM_UP_CLEARANCE_NS = 5_000_000;
 
+    private static final long OUT_OF_MEMORY_PAUSE_NS = 100_000_000;
+
     private static final long CLOSE_WARNING_PERIOD_SECONDS = 10;
 
     final Engine engine;
@@ -163,7 +165,11 @@ final class TimerThread implements Driver {
             }
             ready.complete(true);
             while (!engine.isTerminated()) {
-                turn();
+                try {
+                    turn();
+                } catch (OutOfMemoryError e) {
+                    outOfMemory(e);
+                }
             }
         } catch (Throwable failure) {
             wakeAtNs.set(AWAKE);
@@ -175,6 +181,13 @@ final class TimerThread implements Driver {
                 }
             }
         }
+    }
+
+    /** The wheel allocates before it changes anything, so the turn can be tried again. Failing futures needs memory too. */
+    private void outOfMemory(OutOfMemoryError error) {
+        wakeAtNs.set(AWAKE);
+        engine.report(thread, error);
+        LockSupport.parkNanos(OUT_OF_MEMORY_PAUSE_NS);
     }
 
     /** A method of its own, so that the JIT compiles it whole and not as part of an endless loop. */

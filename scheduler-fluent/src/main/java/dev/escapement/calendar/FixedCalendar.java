@@ -30,12 +30,12 @@ sealed class FixedCalendar implements BusinessCalendar permits FixedExchange {
 
     @Override
     public final boolean isBusinessDay(LocalDate date) {
-        long offset = keyOf(date) - firstKey;
-        int index = (int) offset;
-        if (index != offset || index < 0 || index >= businessDays.length) {
+        try {
+            // An intrinsic, and one comparison.
+            return businessDays[(int) Objects.checkIndex(keyOf(date) - firstKey, (long) businessDays.length)];
+        } catch (IndexOutOfBoundsException e) {
             throw definition.outOfRange(date);
         }
-        return businessDays[index];
     }
 
     @Override

@@ -37,7 +37,7 @@ public interface ExecutionListener {
     }
 
     /**
-     * Runs were skipped. By default, those that were not excluded or paused are logged: the first, second, fourth,
+     * Runs were skipped. By default, those that were not excluded, paused or claimed elsewhere are logged: the first, second, fourth,
      * eighth and so on.
      *
      * @param skip which, and why

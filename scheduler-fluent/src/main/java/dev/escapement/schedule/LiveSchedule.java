@@ -22,6 +22,7 @@ final class LiveSchedule<T> implements ScheduleHandle<T> {
     private final Settings settings;
     private final ScheduleClock clock;
     private final Plan plan;
+    private final Gate gate;
     private final Listeners listeners;
     private final Runner<T> runner;
     private final Turn turn;
@@ -44,6 +45,7 @@ final class LiveSchedule<T> implements ScheduleHandle<T> {
         this.settings = settings;
         clock = new ScheduleClock(context, settings);
         plan = new Plan(settings, clock.startTime);
+        gate = new Gate(plan, clock);
         listeners = new Listeners(settings.listeners);
         runner = new Runner<>(this, job, listeners);
         turn = new Turn(context, settings, this::woke);
@@ -124,25 +126,11 @@ final class LiveSchedule<T> implements ScheduleHandle<T> {
             clock.read();
         }
         Occurrence shown = clock.onWallClock(chosen);
-        Skip.Reason reason = paused ? Skip.Reason.PAUSED : refusal != null ? Skip.Reason.REJECTED : null;
-        Throwable cause = paused ? null : refusal;
-        if (reason == null && settings.exclusions != null) {
-            try {
-                reason = plan.excludes(shown.time()) ? Skip.Reason.EXCLUDED : null;
-            } catch (CalendarRangeException beyondTheData) {
-                throw beyondTheData;
-            } catch (Throwable failure) {
-                reason = Skip.Reason.EXCLUSIONS_FAILED;
-                cause = failure;
-            }
-            // The exclusions are the user's code, and may have taken any time.
-            clock.read();
-        }
-        if (reason == null) {
-            reason = plan.tooLate(chosen, clock.now());
-        }
-        if (reason != null) {
-            runner.skip(reason, shown, 1, clock.wallNow(), cause);
+        Gate.Verdict verdict = paused
+                ? Gate.Verdict.PAUSED
+                : refusal != null ? new Gate.Verdict(Skip.Reason.REJECTED, refusal) : gate.judge(chosen, shown.time());
+        if (verdict != null) {
+            runner.skip(verdict.reason(), shown, 1, clock.wallNow(), verdict.cause());
         } else if (ending.get() == null) {
             runner.run(shown, clock.wallNow());
         }

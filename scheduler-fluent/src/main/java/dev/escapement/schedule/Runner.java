@@ -39,7 +39,9 @@ final class Runner<T> {
     }
 
     void skip(Skip.Reason reason, Occurrence first, long count, Instant now, @Nullable Throwable cause) {
-        boolean asked = reason == Skip.Reason.EXCLUDED || reason == Skip.Reason.PAUSED;
+        boolean asked = reason == Skip.Reason.EXCLUDED
+                || reason == Skip.Reason.PAUSED
+                || reason == Skip.Reason.CLAIMED_ELSEWHERE;
         listeners.skipped(new Skip(handle, reason, first.time(), now, count, cause, asked ? 0 : ++troubledSkips));
     }
 

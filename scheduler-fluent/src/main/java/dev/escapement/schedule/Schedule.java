@@ -340,6 +340,18 @@ public final class Schedule<T> {
     }
 
     /**
+     * Lets only one replica of a service have each run. The others skip it, and say so. It needs {@link #named},
+     * {@link #withExecutor}, where the claim is made, and runs that do not depend on when a replica started.
+     *
+     * @param claim asked last, just before the run; if it throws, the run is skipped and reported
+     * @return this schedule
+     */
+    public Schedule<T> claimedBy(RunClaim claim) {
+        settings.claim = once("claimedBy", settings.claim, claim);
+        return this;
+    }
+
+    /**
      * Lists the runs that the schedule would have if it started now. Exclusions are asked about each, and what they or
      * a rule throw is passed on.
      *

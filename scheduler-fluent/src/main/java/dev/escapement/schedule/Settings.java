@@ -54,6 +54,9 @@ final class Settings {
     @Nullable
     Executor executor;
 
+    @Nullable
+    RunClaim claim;
+
     Settings(long taskId, ZoneId clockZone) {
         this.taskId = taskId;
         this.clockZone = clockZone;
@@ -115,6 +118,17 @@ final class Settings {
         refuseIf(
                 lastRun != null && anchor == null && interval == null,
                 "resumeFrom has nothing to resume. Add at or repeat.");
+        if (claim != null) {
+            refuseIf(name == null, "claimedBy needs a name that every replica shares. Add named(...).");
+            refuseIf(
+                    executor == null,
+                    "claimedBy waits for a store, which must not hold up the timer. Add withExecutor(...).");
+            boolean phaseFromStart =
+                    anchor instanceof Anchor.AtTime && interval != null && !interval.equals(Duration.ofDays(1));
+            refuseIf(
+                    (anchor == null && !aligned) || phaseFromStart || (isOnce() && delay != null),
+                    "claimedBy needs runs that fall at the same instants whenever a replica starts. Use aligned(), at(Instant), a daily time or a market.");
+        }
         if (until != null && anchor instanceof Anchor.AtInstant at) {
             refuseIf(
                     at.instant().isAfter(until), at.setting() + " is after until(" + until + "). Correct one of them.");

@@ -20,6 +20,10 @@ public final class Skip {
         TOO_LATE,
         /** It was due while the market was open, and the market had closed. */
         MARKET_CLOSED,
+        /** Another replica claimed it. */
+        CLAIMED_ELSEWHERE,
+        /** The claim threw, as when its store cannot be reached. */
+        CLAIM_FAILED,
         /** An executor refused the run. */
         REJECTED
     }

@@ -21,7 +21,8 @@ import picocli.CommandLine.Option;
             LatencyCommand.class,
             ClocksCommand.class,
             JitterCommand.class,
-            ReportCommand.class
+            ReportCommand.class,
+            SoakCommand.class
         })
 public final class Main {
     @Option(names = "--help", usageHelp = true, scope = CommandLine.ScopeType.INHERIT, description = "Show this help.")

@@ -1,12 +1,12 @@
 package dev.escapement.lab;
 
+import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -45,17 +45,23 @@ public final class ChildJvm {
     /** Returns what it printed. If it fails, the exception's message is its last line. */
     static String run(List<String> options, Class<?> main, List<String> arguments)
             throws IOException, InterruptedException {
+        return run(options, main, arguments, line -> {});
+    }
+
+    /** The same, passing on each line as it is printed. */
+    public static String run(List<String> options, Class<?> main, List<String> arguments, Consumer<String> lines)
+            throws IOException, InterruptedException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(options);
-        command.add("--enable-native-access=ALL-UNNAMED");
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(List.of(
+                "--enable-native-access=ALL-UNNAMED", "-cp", System.getProperty("java.class.path"), main.getName()));
         command.addAll(arguments);
         Process child = new ProcessBuilder(command).redirectErrorStream(true).start();
         Thread reaper = new Thread(child::destroyForcibly);
         Runtime.getRuntime().addShutdownHook(reaper);
-        try (InputStream printed = child.getInputStream()) {
-            String output = new String(printed.readAllBytes(), Charset.defaultCharset());
+        try (BufferedReader printed = child.inputReader()) {
+            String output = printed.lines().peek(lines).collect(Collectors.joining("\n"));
             if (child.waitFor() != 0) {
                 throw new IOException(
                         output.lines().reduce("exit status " + child.exitValue(), (earlier, later) -> later));

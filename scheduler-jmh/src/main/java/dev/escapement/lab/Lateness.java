@@ -72,7 +72,8 @@ public final class Lateness {
     }
 
     public long percentileNs(double percentile) {
-        return histogram.getValueAtPercentile(percentile);
+        // The histogram gives the top of a bucket, which may be above every sample.
+        return Math.min(histogram.getValueAtPercentile(percentile), Math.max(0, maxNs()));
     }
 
     public long maxNs() {

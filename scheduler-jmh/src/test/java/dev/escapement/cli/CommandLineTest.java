@@ -73,6 +73,14 @@ class CommandLineTest {
     }
 
     @Test
+    void aShortSoakAccountsForEveryTimer() {
+        assertThat(run("soak", "--timers", "1000000", "--seconds", "20"))
+                .as("%s %s", out, err)
+                .isZero();
+        assertThat(out.toString()).contains("Passed: every accepted timer had exactly one fate");
+    }
+
+    @Test
     void theLabRunsAContestantInItsOwnJvmAndSavesIt(@TempDir Path directory) {
         assertThat(run("latency", "--scenario", "first", "--contestants", "park", "--save", directory.toString()))
                 .isZero();

@@ -1,0 +1,76 @@
+package dev.escapement.schedule.shedlock;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.escapement.schedule.RunClaim;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.TimeoutException;
+import net.javacrumbs.shedlock.core.ClockProvider;
+import net.javacrumbs.shedlock.core.LockConfiguration;
+import net.javacrumbs.shedlock.core.LockProvider;
+import net.javacrumbs.shedlock.core.SimpleLock;
+
+/**
+ * Claims each occurrence as a ShedLock lock of its own, named {@code schedule@instant}. Thread-safe.
+ *
+ * <p>An occurrence runs <em>at most once</em>, provided that the replicas' clocks, and the store's, differ by less than
+ * the window. The lock lasts for two windows, and a claim that completes more than one window late is refused. If the
+ * winner dies, nobody repeats its run. ShedLock's JDBC stores keep a row for each lock; delete those whose
+ * {@code lock_until} has passed.
+ */
+@SuppressWarnings("exports") // Whoever uses this class has ShedLock, and nobody else should need it.
+public final class ShedLockClaim implements RunClaim {
+    /** The width of the name column in ShedLock's schemas. A store that cut a name short would merge occurrences. */
+    private static final int LONGEST_LOCK_NAME = 64;
+
+    private final LockProvider provider;
+    private final Duration window;
+
+    private ShedLockClaim(LockProvider provider, Duration window) {
+        this.provider = provider;
+        this.window = window;
+    }
+
+    /**
+     * Makes a claim. It goes by ShedLock's clock, which is the system's, so it is not for virtual time.
+     *
+     * @param provider on a store that the replicas share; it should have a time-out
+     * @param window how late a run may be claimed, and the clock skew that is tolerated; the same on every replica
+     * @return the claim; it throws for a schedule's name of over 36 characters
+     * @throws IllegalArgumentException unless the window is from a second to a year
+     */
+    public static RunClaim of(LockProvider provider, Duration window) {
+        if (window.compareTo(Duration.ofSeconds(1)) < 0 || window.compareTo(Duration.ofDays(366)) > 0) {
+            throw new IllegalArgumentException("The window must be from a second to a year, but was " + window);
+        }
+        return new ShedLockClaim(requireNonNull(provider, "provider"), window);
+    }
+
+    @Override
+    public boolean tryClaim(String scheduleName, Instant scheduledTime) throws TimeoutException {
+        String lockName = scheduleName + "@" + scheduledTime;
+        if (lockName.length() > LONGEST_LOCK_NAME) {
+            throw new IllegalArgumentException("The lock name " + lockName + " is over " + LONGEST_LOCK_NAME
+                    + " characters. Shorten the schedule's name.");
+        }
+        checkInWindow(scheduledTime);
+        Duration held = window.multipliedBy(2);
+        Optional<SimpleLock> lock = provider.lock(new LockConfiguration(ClockProvider.now(), lockName, held, held));
+        // The store keeps it for its least time all the same. This stops any provider that would keep extending it.
+        lock.ifPresent(SimpleLock::unlock);
+        if (lock.isPresent()) {
+            // Had this replica stalled for long enough, it could have taken over a lock that had run out.
+            checkInWindow(scheduledTime);
+        }
+        return lock.isPresent();
+    }
+
+    private void checkInWindow(Instant scheduledTime) throws TimeoutException {
+        if (ClockProvider.now().isAfter(scheduledTime.plus(window))) {
+            throw new TimeoutException("The run due " + scheduledTime + " is more than the claim's window of " + window
+                    + " late, so another replica may have had it.");
+        }
+    }
+}

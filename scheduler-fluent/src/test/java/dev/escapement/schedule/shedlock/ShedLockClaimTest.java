@@ -1,0 +1,156 @@
+package dev.escapement.schedule.shedlock;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.escapement.schedule.ExecutionListener;
+import dev.escapement.schedule.LateRuns;
+import dev.escapement.schedule.RunClaim;
+import dev.escapement.schedule.Schedule;
+import dev.escapement.schedule.ScheduledExecutorServiceScheduler;
+import dev.escapement.schedule.Scheduler;
+import dev.escapement.schedule.Skip;
+import dev.escapement.testing.Eventually;
+import dev.escapement.timer.HashedWheelTimer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalTime;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import net.javacrumbs.shedlock.core.LockProvider;
+import net.javacrumbs.shedlock.provider.jdbc.JdbcLockProvider;
+import org.h2.jdbcx.JdbcDataSource;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class ShedLockClaimTest {
+    private static final Duration WINDOW = Duration.ofHours(1);
+
+    private final JdbcDataSource store = new JdbcDataSource();
+    private final ExecutorService pool = Executors.newCachedThreadPool();
+    private final HashedWheelTimer timer = new HashedWheelTimer();
+    private final Scheduler scheduler = new ScheduledExecutorServiceScheduler(timer);
+    private final Queue<Skip> skips = new ConcurrentLinkedQueue<>();
+    private final Queue<Instant> runs = new ConcurrentLinkedQueue<>();
+
+    static void createTable(DataSource store) throws SQLException {
+        try (Connection connection = store.getConnection();
+                Statement statement = connection.createStatement()) {
+            statement.execute(
+                    "CREATE TABLE IF NOT EXISTS shedlock (name VARCHAR(64) PRIMARY KEY, lock_until TIMESTAMP NOT NULL, locked_at TIMESTAMP NOT NULL, locked_by VARCHAR(255) NOT NULL)");
+        }
+    }
+
+    @BeforeEach
+    void createStore() throws SQLException {
+        store.setURL("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1");
+        createTable(store);
+    }
+
+    @AfterEach
+    void stop() {
+        timer.close();
+        pool.shutdown();
+    }
+
+    private Schedule<Void> replica(LockProvider provider) {
+        return scheduler
+                .scheduleWithRun(run -> runs.add(run.scheduledTime()))
+                .named("end-of-day")
+                .withExecutor(pool)
+                .claimedBy(ShedLockClaim.of(provider, WINDOW))
+                .withExecutionListener(new ExecutionListener() {
+                    @Override
+                    public void onSkip(Skip skip) {
+                        skips.add(skip);
+                    }
+                });
+    }
+
+    @Test
+    void eachOccurrenceRunsOnOneReplicaAndTheOthersSaySo() {
+        Instant first = Instant.now();
+        Stream.generate(() -> replica(new JdbcLockProvider(store))
+                        .at(first)
+                        .repeatIndefinitely(Duration.ofMillis(5))
+                        .whenLate(LateRuns.catchUp())
+                        .until(first.plusMillis(95))
+                        .start())
+                .limit(3)
+                .toList()
+                .forEach(handle -> handle.completion().join());
+        assertThat(runs).hasSize(20).doesNotHaveDuplicates();
+        assertThat(skips).hasSize(40).extracting(Skip::reason).containsOnly(Skip.Reason.CLAIMED_ELSEWHERE);
+    }
+
+    @Test
+    void withTheStoreUnreachableTheRunIsSkippedAndReported() {
+        store.setURL("jdbc:h2:mem:absent;IFEXISTS=TRUE");
+        replica(new JdbcLockProvider(store))
+                .at(Instant.now())
+                .start()
+                .completion()
+                .join();
+        assertThat(runs).isEmpty();
+        assertThat(skips)
+                .singleElement()
+                .matches(skip -> skip.reason() == Skip.Reason.CLAIM_FAILED
+                        && skip.cause().isPresent());
+    }
+
+    @Test
+    void aClaimThatHangsDoesNotHoldUpTheTimer() throws Exception {
+        CountDownLatch claiming = new CountDownLatch(1);
+        CountDownLatch release = new CountDownLatch(1);
+        replica(configuration -> {
+                    claiming.countDown();
+                    Eventually.await(release);
+                    return Optional.empty();
+                })
+                .at(Instant.now())
+                .start();
+        claiming.await();
+        assertThat(timer.submit(release::getCount).get()).isEqualTo(1);
+        release.countDown();
+    }
+
+    @Test
+    void aClaimLaterThanItsWindowOrWithTooLongANameIsRefused() {
+        RunClaim claim = ShedLockClaim.of(new JdbcLockProvider(store), WINDOW);
+        assertThatThrownBy(
+                        () -> claim.tryClaim("job", Instant.now().minus(WINDOW).minusSeconds(1)))
+                .isInstanceOf(TimeoutException.class);
+        assertThatThrownBy(() -> claim.tryClaim("x".repeat(44), Instant.now())).hasMessageContaining("Shorten");
+    }
+
+    @Test
+    void aScheduleThatReplicasCannotAgreeOnIsRefused() {
+        RunClaim always = (name, time) -> true;
+        assertThatThrownBy(replica(new JdbcLockProvider(store)).repeatIndefinitely(WINDOW)::start)
+                .hasMessageContaining("same instants");
+        assertThatThrownBy(
+                        replica(new JdbcLockProvider(store)).at(LocalTime.NOON).repeatIndefinitely(Duration.ofDays(2))
+                                ::start)
+                .hasMessageContaining("same instants");
+        assertThatThrownBy(scheduler.schedule(() -> {}).at(LocalTime.NOON).claimedBy(always)::start)
+                .hasMessageContaining("named(...)");
+        assertThatThrownBy(scheduler
+                        .schedule(() -> {})
+                        .named("x")
+                        .at(LocalTime.NOON)
+                        .claimedBy(always)::start)
+                .hasMessageContaining("withExecutor(...)");
+    }
+}

@@ -1,0 +1,94 @@
+package dev.escapement.docs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class DocsTest {
+    private static final Pattern SNIPPET = Pattern.compile("^```java\\R(.*?)^```", Pattern.DOTALL | Pattern.MULTILINE);
+
+    /** What a snippet that is not a whole class may take as given. */
+    private static final String GIVEN = Stream.of(
+                            "java.nio.file",
+                            "java.time",
+                            "java.time.temporal",
+                            "java.util",
+                            "java.util.concurrent",
+                            "java.util.concurrent.locks",
+                            "dev.escapement.timer",
+                            "dev.escapement.timer.agrona",
+                            "dev.escapement.calendar",
+                            "dev.escapement.host",
+                            "dev.escapement.schedule",
+                            "dev.escapement.schedule.shedlock",
+                            "com.cronutils.model",
+                            "com.cronutils.model.definition",
+                            "com.cronutils.model.time",
+                            "com.cronutils.parser",
+                            "io.micrometer.core.instrument",
+                            "org.agrona.concurrent")
+                    .map(name -> "import " + name + ".*;")
+                    .collect(Collectors.joining())
+            + """
+            import static java.time.DayOfWeek.*;
+            import static java.util.concurrent.TimeUnit.*;
+            class Given {
+                HashedWheelTimer timer; Scheduler scheduler; Runnable task; ExecutorService pool; ZoneId newYork;
+                ExchangeCalendar xnys; Instant lastRun; Path path; LocalDate today; long now, orderId;
+                MeterRegistry registry; net.javacrumbs.shedlock.core.LockProvider lockProvider; org.slf4j.Logger log;
+            }
+            """;
+
+    static List<Path> pages() throws IOException {
+        try (Stream<Path> docs = Files.list(Path.of("../docs"))) {
+            return Stream.concat(
+                            Stream.of(Path.of("../README.md")),
+                            docs.filter(page -> page.toString().endsWith(".md")).sorted())
+                    .toList();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("pages")
+    void everySnippetCompilesAndEveryLinkLeadsSomewhere(Path page, @TempDir Path directory) throws IOException {
+        String text = Files.readString(page);
+        for (String code :
+                SNIPPET.matcher(text).results().map(match -> match.group(1)).toList()) {
+            String source = code.contains("public class Example")
+                    ? code
+                    : GIVEN + "class Example extends Given { void run() throws Exception {\n" + code + "}}";
+            Path file = Files.writeString(directory.resolve("Example.java"), source);
+            ByteArrayOutputStream errors = new ByteArrayOutputStream();
+            int status = ToolProvider.getSystemJavaCompiler()
+                    .run(
+                            null,
+                            errors,
+                            errors,
+                            "-proc:none",
+                            "-encoding",
+                            "UTF-8",
+                            "-cp",
+                            System.getProperty("java.class.path"),
+                            "-d",
+                            directory.toString(),
+                            file.toString());
+            assertThat(status).as(errors.toString(UTF_8)).isZero();
+        }
+        Pattern.compile("]\\((?!http|#)([^)#]+)")
+                .matcher(text)
+                .results()
+                .forEach(link -> assertThat(page.resolveSibling(link.group(1))).exists());
+    }
+}
