@@ -3,6 +3,7 @@ package dev.escapement.calendar;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.Year;
+import java.util.Objects;
 import java.util.Optional;
 
 /** An immutable calendar, with a table of its days. */

@@ -4,13 +4,45 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.escapement.testing.Race;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
-import org.jetbrains.lincheck.Lincheck;
+import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
+import org.jetbrains.lincheck.datastructures.Operation;
+import org.jetbrains.lincheck.datastructures.Validate;
+import org.jetbrains.lincheck.datastructures.verifier.EpsilonVerifier;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Lincheck explores the interleavings of each race. {@code -Dinterleavings=N} looks further. */
 class ModelCheckTest {
+    private static Supplier<Race> current;
+
+    /** Made afresh for each interleaving, with one operation for each thread. */
+    public static final class Sides {
+        private final Race race = current.get();
+        private final AtomicInteger finished = new AtomicInteger();
+
+        @Operation(runOnce = true, nonParallelGroup = "first")
+        public void first() {
+            race.first().run();
+            finished.incrementAndGet();
+        }
+
+        @Operation(runOnce = true, nonParallelGroup = "second")
+        public void second() {
+            race.second().run();
+            finished.incrementAndGet();
+        }
+
+        @Validate
+        public void judge() {
+            // To Lincheck an exception is only a result, so the count is what shows one.
+            if (finished.get() != 2 || !race.holds().getAsBoolean()) {
+                throw new IllegalStateException("The race was lost");
+            }
+        }
+    }
+
     static Set<String> races() {
         return Races.all().keySet();
     }
@@ -18,30 +50,24 @@ class ModelCheckTest {
     @ParameterizedTest
     @MethodSource("races")
     void holdsInEveryInterleavingTried(String name) {
-        assertThatCode(() -> main(new String[] {name})).doesNotThrowAnyException();
+        assertThatCode(() -> main(new String[] {name})).as(name).doesNotThrowAnyException();
     }
 
     public static void main(String[] arguments) {
-        Supplier<Race> races = Races.all().get(arguments[0]);
+        current = Races.all().get(arguments[0]);
         // Once outside the checker, so that classes are initialised and every run inside it is alike.
-        Race first = races.get();
-        first.second().run();
-        first.first().run();
-        Lincheck.runConcurrentTest(Integer.getInteger("interleavings", 150), () -> {
-            Race race = races.get();
-            Thread one = new Thread(race.first());
-            Thread other = new Thread(race.second());
-            one.start();
-            other.start();
-            try {
-                one.join();
-                other.join();
-            } catch (InterruptedException e) {
-                throw new IllegalStateException(e);
-            }
-            if (!race.holds().getAsBoolean()) {
-                throw new AssertionError("The race was lost");
-            }
-        });
+        Race once = current.get();
+        once.second().run();
+        once.first().run();
+        new ModelCheckingOptions()
+                .iterations(1)
+                .invocationsPerIteration(Integer.getInteger("interleavings", 200))
+                .threads(2)
+                .actorsPerThread(1)
+                .actorsBefore(0)
+                .actorsAfter(0)
+                .verifier(EpsilonVerifier.class)
+                .minimizeFailedScenario(false)
+                .check(Sides.class);
     }
 }
