@@ -101,11 +101,17 @@ public final class TimerRaces {
 
     private Race rearmAgainstShutdown() {
         future = timer.scheduleAtFixedRate(task, 0, 1, HOURS);
-        return new Race(this::poll, timer::shutdown, () -> future.isCancelled() && timer.isTerminated());
+        return new Race(() -> timer.poll(1), timer::shutdown, () -> future.isCancelled() && timer.isTerminated());
     }
 
     private Race interruptAgainstNextTask() {
-        future = timer.submit(task);
+        CountDownLatch started = new CountDownLatch(1);
+        future = timer.submit(() -> {
+            started.countDown();
+            while (!future.isCancelled()) {
+                Thread.onSpinWait();
+            }
+        });
         timer.execute(() -> won = Thread.interrupted());
         CountDownLatch cancelled = new CountDownLatch(1);
         return new Race(
@@ -114,6 +120,7 @@ public final class TimerRaces {
                     won |= waitedInterrupted(cancelled);
                 },
                 () -> {
+                    waitedInterrupted(started);
                     future.cancel(true);
                     cancelled.countDown();
                 },
@@ -150,8 +157,10 @@ public final class TimerRaces {
     private Race bringForwardAgainstPlacing() {
         Alarm alarm = alarmAt(10);
         poll();
+        // In the wheel at 10 and in the inbox for 100, and the task makes the poll look there.
+        alarm.cancel();
         alarm.setAt(100);
-        now = 10;
+        timer.schedule(() -> {}, 1, NANOSECONDS);
         return new Race(
                 this::poll, () -> alarm.setAt(50), () -> runsAt(49) == 0 && runsAt(50) == 1 && runsAt(100) == 1);
     }
@@ -174,7 +183,7 @@ public final class TimerRaces {
                     // Whichever was last, the alarm runs at its own time: never late, at 70, when the other timer comes
                     // up.
                     int at50 = runsAt(50);
-                    return runsAt(99) == at50 && runsAt(100) == 1;
+                    return runsAt(98) == at50 && runsAt(99) == at50 && runsAt(100) == 1;
                 });
     }
 

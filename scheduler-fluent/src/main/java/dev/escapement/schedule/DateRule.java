@@ -283,7 +283,10 @@ public final class DateRule {
      * @return the combination
      */
     public DateRule and(DateRule other) {
-        return new DateRule("(" + this + " and " + other + ")", calendarsWith(other.calendars), test.and(other.test));
+        return new DateRule(
+                "(" + this + " and " + other + ")",
+                calendarsWith(other.calendars),
+                date -> matches(date) && other.matches(date));
     }
 
     /**

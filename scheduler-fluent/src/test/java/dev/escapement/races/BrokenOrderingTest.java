@@ -37,7 +37,7 @@ class BrokenOrderingTest {
             alarm set/set        @ AlarmEntry    @ latestNs != UNSET && @ false &&
             handle cancel/run    @ LiveSchedule  @ \\|\\| ending.get\\(\\) != null\\) && @ ) &&
             handle cancel/run    @ Turn          @ if \\(wakeup.withdrawn\\) @ if (false)
-            calendar/run         @ LiveSchedule  @ \\|\\| replanRequested \\|\\| @ ||
+            calendar/plan        @ LiveSchedule  @ \\|\\| replanRequested \\|\\| @ ||
             """)
     void theModelCheckerNotices(String race, String file, String pattern, String replacement, @TempDir Path directory)
             throws IOException {
@@ -73,6 +73,6 @@ class BrokenOrderingTest {
                         directory + File.pathSeparator + classPath),
                 ModelCheckTest.class,
                 race);
-        assertThat(checked.output()).contains("The race was lost");
+        assertThat(checked.output()).contains("LincheckAssertionError");
     }
 }

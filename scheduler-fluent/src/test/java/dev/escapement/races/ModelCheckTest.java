@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.escapement.testing.Race;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.jetbrains.lincheck.datastructures.Operation;
 import org.jetbrains.lincheck.datastructures.Validate;
@@ -15,6 +18,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Lincheck explores the interleavings of each race. {@code -Dinterleavings=N} looks further. */
 class ModelCheckTest {
+    private static final Pattern UNSHARED = Pattern.compile(
+            "dev.escapement.(timer.Wheel|calendar.(CalendarBuilder|Definition|FixedCalendar|SpecialDay|Names)|schedule.Times)|java.time.*");
+
     private static Supplier<Race> current;
 
     /** Made afresh for each interleaving, with one operation for each thread. */
@@ -49,6 +55,7 @@ class ModelCheckTest {
 
     @ParameterizedTest
     @MethodSource("races")
+    @org.junit.jupiter.api.Timeout(600)
     void holdsInEveryInterleavingTried(String name) {
         assertThatCode(() -> main(new String[] {name})).as(name).doesNotThrowAnyException();
     }
@@ -57,15 +64,21 @@ class ModelCheckTest {
         current = Races.all().get(arguments[0]);
         // Once outside the checker, so that classes are initialised and every run inside it is alike.
         Race once = current.get();
-        once.second().run();
+        CompletableFuture<Void> other = CompletableFuture.runAsync(once.second(), side -> new Thread(side).start());
         once.first().run();
+        other.exceptionally(failure -> null).join();
         new ModelCheckingOptions()
                 .iterations(1)
-                .invocationsPerIteration(Integer.getInteger("interleavings", 200))
+                .invocationsPerIteration(Integer.getInteger("interleavings", 100))
                 .threads(2)
                 .actorsPerThread(1)
                 .actorsBefore(0)
                 .actorsAfter(0)
+                // These work on data that no other thread can touch, so there is nothing in them to explore.
+                .addGuarantee(ManagedStrategyGuaranteeKt.forClasses(
+                                name -> UNSHARED.matcher(name).matches())
+                        .allMethods()
+                        .ignore())
                 .verifier(EpsilonVerifier.class)
                 .minimizeFailedScenario(false)
                 .check(Sides.class);

@@ -27,8 +27,8 @@ import java.util.function.UnaryOperator;
 /** The timer's races, and those of a schedule's handle and calendar against its run. */
 public final class Races {
     private static final LocalDate DAY = LocalDate.of(1970, 1, 1);
-    private static final BusinessCalendar TWO_DAYS = Calendars.builder("TWO", ZoneOffset.UTC)
-            .covering(DAY, DAY.plusDays(40))
+    private static final BusinessCalendar WEEK = Calendars.builder("WEEK", ZoneOffset.UTC)
+            .covering(DAY, DAY.plusDays(6))
             .buildBusiness();
 
     private final VirtualTimer timer = VirtualTimer.startingAt(Instant.EPOCH);
@@ -42,6 +42,7 @@ public final class Races {
         races.put("handle cancel/run", () -> new Races().cancelAgainstRun());
         races.put("handle pause/run", () -> new Races().pauseAgainstRun());
         races.put("calendar/run", () -> new Races().closureAgainstRun());
+        races.put("calendar/plan", () -> new Races().closureDuringPlanning());
         return races;
     }
 
@@ -85,13 +86,42 @@ public final class Races {
                 () -> handle.runCount() + skips.get() == 1 && timer.pendingCount() == 1);
     }
 
-    /** Friday is closed while Thursday's run is under way, and its successor is being worked out. */
+    /** The narrowest window, held open: Friday is closed just after the plan has found it open. */
+    private Race closureDuringPlanning() {
+        LiveBusinessCalendar live = LiveBusinessCalendar.of(WEEK);
+        AtomicInteger step = new AtomicInteger();
+        DateRule pausing = DateRule.of("any day", date -> {
+            if (date.isAfter(DAY) && step.compareAndSet(0, 1)) {
+                spinUntil(step, 2);
+            }
+            return true;
+        });
+        Runnable close = () -> {
+            spinUntil(step, 1);
+            live.addHoliday(DAY.plusDays(1), "closed");
+            step.set(2);
+        };
+        return closure(DateRule.businessDays(live).and(pausing), close);
+    }
+
+    private static void spinUntil(AtomicInteger step, int wanted) {
+        while (step.get() < wanted) {
+            Thread.onSpinWait();
+        }
+    }
+
+    /** Friday is closed at any point of Thursday's run. */
     private Race closureAgainstRun() {
-        LiveBusinessCalendar live = LiveBusinessCalendar.of(TWO_DAYS);
+        LiveBusinessCalendar live = LiveBusinessCalendar.of(WEEK);
+        return closure(DateRule.businessDays(live), () -> live.addHoliday(DAY.plusDays(1), "closed"));
+    }
+
+    private Race closure(DateRule days, Runnable close) {
         ScheduleHandle<Void> handle = start(schedule -> schedule.at(Instant.EPOCH)
                 .repeatIndefinitely(Duration.ofDays(1))
-                .on(DateRule.businessDays(live)));
-        return new Race(this::runWhatIsDue, () -> live.addHoliday(DAY.plusDays(1), "closed"), () -> {
+                .on(days)
+                .until(Instant.EPOCH.plus(Duration.ofDays(5))));
+        return new Race(this::runWhatIsDue, close, () -> {
             runWhatIsDue();
             return handle.runCount() == 1
                     && handle.nextRun().equals(Optional.of(Instant.parse("1970-01-05T00:00:00Z")))

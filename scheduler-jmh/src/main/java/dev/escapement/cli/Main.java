@@ -1,7 +1,9 @@
 package dev.escapement.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.io.PrintWriter;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -31,7 +33,9 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        System.exit(commandLine().execute(withCommand(arguments)));
+        // UTF-8 whatever the locale, or a redirected holiday file would lose its names.
+        System.exit(
+                commandLine().setOut(new PrintWriter(System.out, true, UTF_8)).execute(withCommand(arguments)));
     }
 
     static CommandLine commandLine() {
