@@ -31,6 +31,11 @@ class OverloadTest {
 
         private Exhaustion() {}
 
+        private static void release(CountDownLatch latch, long thenWaitNs) {
+            latch.countDown();
+            LockSupport.parkNanos(thenWaitNs);
+        }
+
         public static void main(String[] arguments) throws Exception {
             AtomicInteger early = new AtomicInteger();
             Future<?>[] futures = new Future<?>[1_500_000];
@@ -42,6 +47,8 @@ class OverloadTest {
                 SplittableRandom random = new SplittableRandom(1);
                 CountDownLatch blocked = new CountDownLatch(1);
                 timer.submit(() -> blocked.await(1, HOURS));
+                // Linking a call takes memory, so the two that the handler makes are made here first.
+                release(new CountDownLatch(1), 1);
                 try {
                     for (; count < futures.length; count++) {
                         long dueNanoTime = System.nanoTime() + random.nextLong(1_000_000_000);
@@ -49,8 +56,7 @@ class OverloadTest {
                                 () -> early.addAndGet(System.nanoTime() < dueNanoTime ? 1 : 0), dueNanoTime);
                     }
                 } catch (OutOfMemoryError expected) {
-                    blocked.countDown();
-                    LockSupport.parkNanos(1_500_000_000);
+                    release(blocked, 1_500_000_000);
                 }
                 if (reserve.length > 0) {
                     reserve = null;

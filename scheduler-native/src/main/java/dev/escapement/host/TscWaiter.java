@@ -24,6 +24,11 @@ final class TscWaiter implements WaitStrategy.Waiter {
     private final double ticksPerNs;
 
     TscWaiter(double ticksPerNs) {
+        // JNI lets a JVM decline to give a buffer's address.
+        if (address == 0) {
+            throw new UnsupportedOperationException(
+                    "This JVM gives JNI no access to direct buffers. Use WaitStrategy.busySpin().");
+        }
         this.ticksPerNs = ticksPerNs;
     }
 
