@@ -106,7 +106,9 @@
                 <configuration>
                   <useModulePath>false</useModulePath>
                   <useIncrementalCompilation>false</useIncrementalCompilation>
-                  <compileSourceRoots>src/jcstress/java</compileSourceRoots>
+                  <compileSourceRoots>
+                    <root>${project.basedir}/src/jcstress/java</root>
+                  </compileSourceRoots>
                   <annotationProcessorPaths combine.children="append">
                     <path>
                       <groupId>org.openjdk.jcstress</groupId>
