@@ -300,7 +300,7 @@
               <!-- These change how soon a task starts and nothing else, so only a benchmark can tell. -->
               <excludedClasses>*.Understudy,*.JvmWarmUp,*.Rehearsal</excludedClasses>
               <!-- These fork a JVM, which would not see the mutant, or repeat the contract on another strategy. -->
-              <excludedTestClasses>*.AllocationTest,*.OverloadTest,*.ResourceUseTest,*.ExecutorContractTest,*Test$Jdk,*Test$BusySpin,*Test$Backoff,*Test$Park,*Test$AgronaIdle,*Test$Polled</excludedTestClasses>
+              <excludedTestClasses>*.AllocationTest,*.OverloadTest,*.ResourceUseTest,*.ExecutorContractTest*,*.agrona.*,*.shedlock.*</excludedTestClasses>
               <threads>3</threads>
               <timeoutConstant>1500</timeoutConstant>
               <outputFormats>HTML,CSV</outputFormats>

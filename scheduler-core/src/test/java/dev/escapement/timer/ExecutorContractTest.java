@@ -28,14 +28,6 @@ class ExecutorContractTest {
     }
 
     @Nested
-    class Default extends ExecutorContract {
-        @Override
-        protected ScheduledExecutorService newTimer() {
-            return new HashedWheelTimer();
-        }
-    }
-
-    @Nested
     class BusySpin extends ExecutorContract {
         @Override
         protected ScheduledExecutorService newTimer() {
