@@ -14,8 +14,7 @@ public record Outcome(String id, String label, List<Lateness> trials, String obs
 
     /** Each figure is the median of the trials' own. */
     public double median(ToDoubleFunction<Lateness> figure) {
-        double[] sorted = trials.stream().mapToDouble(figure).sorted().toArray();
-        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+        return Summary.of(trials.stream().mapToDouble(figure).toArray()).median();
     }
 
     public double percentileNs(double percentile) {

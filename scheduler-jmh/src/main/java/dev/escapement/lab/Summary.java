@@ -3,8 +3,8 @@ package dev.escapement.lab;
 import java.util.Arrays;
 
 /** The usual statistics of some samples. */
-record Summary(int count, double min, double max, double mean, double median, double deviation) {
-    static Summary of(double[] samples) {
+public record Summary(int count, double min, double max, double mean, double median, double deviation) {
+    public static Summary of(double[] samples) {
         double[] sorted = samples.clone();
         Arrays.sort(sorted);
         int count = sorted.length;

@@ -1,6 +1,7 @@
 package dev.escapement.report;
 
 import dev.escapement.jmh.ChurnBenchmark;
+import dev.escapement.lab.Summary;
 import dev.escapement.lab.Table;
 import dev.escapement.peers.Contestant;
 import java.nio.file.Path;
@@ -73,7 +74,11 @@ record ChurnSection(List<Contestant> contestants, List<Integer> sizes, int round
                 series.add(new Page.Series(
                         contestant.label(),
                         sizes.stream()
-                                .map(size -> new double[] {size, median(scores(results, contestant, size))})
+                                .map(size -> new double[] {
+                                    size,
+                                    Summary.of(scores(results, contestant, size))
+                                            .median()
+                                })
                                 .toList(),
                         true));
             }
@@ -101,11 +106,11 @@ record ChurnSection(List<Contestant> contestants, List<Integer> sizes, int round
     }
 
     private static String cell(List<RunResult> results, Contestant contestant, int size) {
-        double[] own = scores(results, contestant, size);
+        Summary own = Summary.of(scores(results, contestant, size));
         double[] jdk = scores(results, Contestant.JDK, size);
-        return Table.figure(median(own))
-                + (own.length == 1 ? "" : " (" + Table.figure(own[0]) + "-" + Table.figure(own[own.length - 1]) + ")")
-                + (jdk.length == 0 ? "" : ", " + Table.figure(median(jdk) / median(own)) + "x");
+        return Table.figure(own.median())
+                + (own.count() == 1 ? "" : " (" + Table.figure(own.min()) + "-" + Table.figure(own.max()) + ")")
+                + (jdk.length == 0 ? "" : ", " + Table.figure(Summary.of(jdk).median() / own.median()) + "x");
     }
 
     private static double[] scores(List<RunResult> results, Contestant contestant, int size) {
@@ -113,11 +118,6 @@ record ChurnSection(List<Contestant> contestants, List<Integer> sizes, int round
                 .filter(result -> result.getParams().getParam("contestant").equals(contestant.name())
                         && result.getParams().getParam("pending").equals(String.valueOf(size)))
                 .mapToDouble(result -> result.getPrimaryResult().getScore())
-                .sorted()
                 .toArray();
-    }
-
-    private static double median(double[] sorted) {
-        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 }
