@@ -241,6 +241,7 @@
           <failOnWarnings>true</failOnWarnings>
           <quiet>true</quiet>
           <notimestamp>true</notimestamp>
+          <excludePackageNames>dev.escapement.timer.internal</excludePackageNames>
           <detectOfflineLinks>false</detectOfflineLinks>
           <javadocExecutable>${java.home}/bin</javadocExecutable>
         </configuration>
@@ -281,6 +282,9 @@
   <profiles>
     <profile>
       <id>pit</id>
+      <properties>
+        <mutate>dev.escapement.timer.*,dev.escapement.schedule.*</mutate>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -295,14 +299,14 @@
               </dependency>
             </dependencies>
             <configuration>
-              <targetClasses>dev.escapement.timer.*,dev.escapement.schedule.*</targetClasses>
+              <targetClasses>${mutate}</targetClasses>
               <targetTests>dev.escapement.timer.*,dev.escapement.schedule.*</targetTests>
               <!-- These change how soon a task starts and nothing else, so only a benchmark can tell. -->
               <excludedClasses>*.Understudy,*.JvmWarmUp,*.Rehearsal</excludedClasses>
               <!-- These fork a JVM, which would not see the mutant, or repeat the contract on another strategy. -->
               <excludedTestClasses>*.AllocationTest,*.OverloadTest,*.ResourceUseTest,*.ExecutorContractTest*,*.agrona.*,*.shedlock.*</excludedTestClasses>
-              <threads>3</threads>
-              <timeoutConstant>1500</timeoutConstant>
+              <threads>2</threads>
+              <timeoutConstant>2000</timeoutConstant>
               <outputFormats>HTML,CSV</outputFormats>
             </configuration>
             <executions>
@@ -343,6 +347,7 @@
                 <ignoreMissingClasses>true</ignoreMissingClasses>
                 <excludes>
                   <exclude>dev.escapement.host.jni</exclude>
+                  <exclude>dev.escapement.timer.internal</exclude>
                 </excludes>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>

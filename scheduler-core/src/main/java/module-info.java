@@ -1,5 +1,6 @@
 /** The wheel timer and its wait strategies. */
-@SuppressWarnings("requires-automatic") // Agrona has no descriptor. It is optional, so jlink does not need it.
+// Agrona has no descriptor. It is optional, so jlink does not need it. The fluent module is built later.
+@SuppressWarnings({"requires-automatic", "module"})
 module dev.escapement.core {
     requires org.slf4j;
     requires static org.agrona;
@@ -7,4 +8,6 @@ module dev.escapement.core {
 
     exports dev.escapement.timer;
     exports dev.escapement.timer.agrona;
+    exports dev.escapement.timer.internal to
+            dev.escapement.fluent;
 }

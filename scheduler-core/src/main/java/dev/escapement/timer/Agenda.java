@@ -23,6 +23,7 @@ final class Agenda {
 
     private final ReentrantLock lock = new ReentrantLock();
     private final Wheel wheel = new Wheel();
+    private final Lineup lineup = new Lineup(wheel);
     private final WheelEntry inFlight = new WheelEntry();
     private final Intake intake;
 
@@ -39,12 +40,12 @@ final class Agenda {
         lock.lock();
         try {
             while (true) {
-                WheelEntry first = wheel.firstDue(nowNs);
+                WheelEntry first = lineup.firstDue(nowNs);
                 // The inbox waits unless it may hold something earlier, so a backlog never delays a timer.
                 long unplacedNs = intake.earliestNs();
                 if (first == null ? unplacedNs <= nowNs : unplacedNs < first.deadline) {
                     intake.drain();
-                    first = wheel.firstDue(nowNs);
+                    first = lineup.firstDue(nowNs);
                 }
                 if (first == null) {
                     return null;
@@ -69,12 +70,13 @@ final class Agenda {
         }
     }
 
-    /** Reads the task that is due by the given time, to bring it and its class into the cache. */
-    boolean touchDue(long timeNs) {
+    /** The {@link TimerEntry#peekTask} of the first timer due by the given time, or null. See {@link Lineup#callUp}. */
+    @Nullable
+    Object peek(long timeNs, boolean callUp) {
         lock.lock();
         try {
-            WheelEntry first = wheel.firstDue(timeNs);
-            return first != null && ((TimerEntry) first).peekTask() instanceof Runnable;
+            WheelEntry first = callUp ? lineup.callUp(timeNs) : lineup.firstDue(timeNs);
+            return first == null ? null : ((TimerEntry) first).peekTask();
         } finally {
             lock.unlock();
         }
@@ -97,7 +99,7 @@ final class Agenda {
                 wheel.sortStep();
                 return nowNs;
             }
-            return Math.min(intake.nextVisitNs(), Math.min(sortAtNs, wheel.earliestBound()));
+            return Math.min(intake.nextVisitNs(), Math.min(sortAtNs, lineup.earliestBound()));
         } finally {
             lock.unlock();
         }
@@ -109,7 +111,7 @@ final class Agenda {
         try {
             intake.drain();
             while (true) {
-                TimerEntry first = (TimerEntry) wheel.firstDue(Nanos.NEVER);
+                TimerEntry first = (TimerEntry) lineup.firstDue(Nanos.NEVER);
                 if (first == null || !first.isOutOfPlace()) {
                     return first == null ? Nanos.NEVER : first.deadline;
                 }
@@ -155,7 +157,7 @@ final class Agenda {
             for (WheelEntry entry = inFlight.next; entry != inFlight; entry = entry.next) {
                 collect.accept(entry);
             }
-            wheel.forEach(collect);
+            lineup.forEach(collect);
         } finally {
             lock.unlock();
         }
@@ -183,7 +185,7 @@ final class Agenda {
 
     private void place(TimerEntry entry, TimerEntry.Place place) {
         if (place == TimerEntry.Place.WHEEL) {
-            wheel.add(entry);
+            lineup.add(entry);
         } else if (place == TimerEntry.Place.IN_FLIGHT) {
             entry.linkBefore(inFlight);
         }

@@ -1,5 +1,6 @@
 package dev.escapement.timer;
 
+import dev.escapement.timer.internal.TimerListener;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -124,9 +125,7 @@ final class Engine {
         TimerEntry entry = stopped ? null : agenda.claimDue(nowNs, executor != null);
         if (entry == null) {
             // A claim that came to nothing may have made a shutdown think that a task was running.
-            if (shutDown && !isTerminated()) {
-                terminateIfDone(admission.current());
-            }
+            terminateIfShutDownAndDone();
             return null;
         }
         try {
@@ -137,9 +136,7 @@ final class Engine {
         } finally {
             agenda.finishCurrent();
             // Pairs with shutDown's write of the flag before it asks whether the agenda is at rest.
-            if (shutDown) {
-                terminateIfDone(admission.current());
-            }
+            terminateIfShutDownAndDone();
         }
     }
 
@@ -149,11 +146,18 @@ final class Engine {
         return stopped ? Nanos.NEVER : nextNs;
     }
 
-    /** Fetches what a start at the given time will touch. The result only keeps the JIT from dropping the reads. */
-    boolean prefetch(long timeNs) {
+    /** The user's task of the first timer due by the given time, or null. Only a hint. */
+    @Nullable
+    Object peek(long timeNs) {
+        return agenda.peek(timeNs, false);
+    }
+
+    /** As {@link #peek}, and readies that timer's start. */
+    @Nullable
+    Object callUp(long timeNs) {
         // A write that changes nothing, to take the cache line back from the last producer.
         admission.record(false, false);
-        return agenda.touchDue(timeNs);
+        return agenda.peek(timeNs, true);
     }
 
     /** Whether something has happened since {@link #prepare} that cannot wait until the given time. */
@@ -271,6 +275,12 @@ final class Engine {
             if (alert) {
                 alertDriver();
             }
+        }
+    }
+
+    private void terminateIfShutDownAndDone() {
+        if (shutDown && !isTerminated()) {
+            terminateIfDone(admission.current());
         }
     }
 

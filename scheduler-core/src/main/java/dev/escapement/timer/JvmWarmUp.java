@@ -19,9 +19,6 @@ final class JvmWarmUp {
             .threadFactory(loop -> Thread.currentThread())
             .slowTaskThreshold(NEVER_SLOW));
 
-    /** Of several classes, so that the call site need not be patched for the user's. */
-    private final List<Runnable> tasks = List.of(() -> {}, () -> {}, () -> {});
-
     static boolean isOwed() {
         return ROUNDS_OWED.get() > 0;
     }
@@ -29,6 +26,7 @@ final class JvmWarmUp {
     /** Takes about a tenth of a millisecond, after the first. */
     @SuppressWarnings("FutureReturnValueIgnored")
     void runOneRound(long delayNs) {
+        List<Runnable> tasks = Understudy.EMPTY_TASKS;
         Runnable task = tasks.get(Math.floorMod(ROUNDS_OWED.decrementAndGet(), tasks.size()));
         shadow.engine.submit(new ScheduledTask<Void>(shadow.engine, task, shadow.nowNs() + delayNs, 0));
         while (shadow.engine.pendingCount() > 0) {

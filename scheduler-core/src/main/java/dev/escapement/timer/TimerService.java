@@ -3,6 +3,7 @@ package dev.escapement.timer;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.escapement.timer.internal.TimerListeners;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -27,6 +28,10 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract sealed class TimerService implements ScheduledExecutorService, AutoCloseable
         permits HashedWheelTimer, PolledTimer, VirtualTimer {
+    static {
+        TimerListeners.findWith(timer -> ((TimerService) timer).engine.listeners);
+    }
+
     final Engine engine;
 
     /** What {@link #nanoTime} read at the engine's time zero. */
@@ -69,24 +74,6 @@ public abstract sealed class TimerService implements ScheduledExecutorService, A
     @SuppressWarnings("exports") // Users need not have JSpecify.
     public final void setLatenessRecorder(@Nullable LongConsumer recorder) {
         engine.tally.latenessRecorder = recorder;
-    }
-
-    /**
-     * Adds a listener. It hears nothing of what happened before.
-     *
-     * @param listener held until it is removed or the timer shuts down
-     */
-    public final void addListener(TimerListener listener) {
-        engine.listeners.add(requireNonNull(listener, "listener"));
-    }
-
-    /**
-     * Removes a listener, if it was added.
-     *
-     * @param listener the same object
-     */
-    public final void removeListener(TimerListener listener) {
-        engine.listeners.remove(listener);
     }
 
     /**

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.escapement.timer.internal.Rehearsable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -24,14 +25,10 @@ final class TimerThread implements Driver {
     /** Leaves a strategy room to add to a deadline, or subtract two, without overflow. */
     private static final long LONGEST_WAIT_NS = 1L << 61;
 
-    /** A wait longer than this leaves the code cold, so it ends a little early for a rehearsal. */
-    private static final long COOLING_NS = 50_000;
-
-    private static final long REHEARSAL_LEAD_NS = 6_000;
-
     /** Warming the JVM up keeps well clear of any deadline. */
     private static final long WARM_UP_CLEARANCE_NS = 5_000_000;
 
+    private static final long WARM_UP_SPIN_NS = 6_000;
     private static final long OUT_OF_MEMORY_PAUSE_NS = 100_000_000;
 
     private static final long CLOSE_WARNING_PERIOD_SECONDS = 10;
@@ -47,13 +44,10 @@ final class TimerThread implements Driver {
 
     private final Understudy understudy = new Understudy();
 
+    private final Approach approach = new Approach();
+
     /** For the timer's thread alone. */
-    private boolean cold;
-
     private @Nullable JvmWarmUp jvmWarmUp;
-
-    @SuppressWarnings("unused")
-    private boolean prefetched;
 
     private volatile WaitStrategy strategy;
     private volatile @Nullable InUse inUse;
@@ -209,27 +203,50 @@ final class TimerThread implements Driver {
             warmUp(jvmWarmUp, untilNs, nowNs);
             return;
         }
-        cold |= idleNs > COOLING_NS;
-        if (!cold) {
-            await(untilNs, untilNs, nowNs);
-        } else if (idleNs > REHEARSAL_LEAD_NS) {
-            await(untilNs, untilNs - REHEARSAL_LEAD_NS, nowNs);
+        if (idleNs > Approach.FIRST_LEAD_NS) {
+            approach.expect(engine.peek(untilNs));
+        }
+        long leadNs = approach.leadNs(untilNs, nowNs);
+        if (idleNs > leadNs) {
+            await(untilNs, untilNs - leadNs, nowNs);
+        } else if (idleNs <= leadNs / 2 || rehearse(untilNs, nowNs, approach.allowsFullRehearsal(leadNs, idleNs))) {
+            approach.passed(leadNs);
         } else {
-            cold = false;
-            if (idleNs > REHEARSAL_LEAD_NS / 2) {
-                understudy.rehearse();
-                prefetched = engine.prefetch(untilNs);
-            }
+            // Only the wheel's own work falls due, so the rehearsals are kept for the deadline after it.
+            await(untilNs, untilNs, nowNs);
         }
     }
 
+    /** Returns false if no task is due by the given time. */
+    private boolean rehearse(long untilNs, long nowNs, boolean inFull) {
+        Object task = engine.callUp(untilNs);
+        if (task == null) {
+            return false;
+        }
+
+        // The test also brings the task and its class into the cache.
+        if (task instanceof Rehearsable rehearsable && inFull) {
+            try {
+                rehearsable.rehearse();
+            } catch (Throwable failure) {
+                engine.report(task, failure);
+            }
+        }
+        understudy.rehearse(inFull);
+        if (inFull) {
+            approach.rehearsedInFull(nowNs() - nowNs);
+        }
+        return true;
+    }
+
     private void warmUp(JvmWarmUp warmUp, long untilNs, long nowNs) {
-        warmUp.runOneRound(COOLING_NS + 4 * REHEARSAL_LEAD_NS);
+        warmUp.runOneRound(Approach.COOLING_NS + Approach.LAST_LEAD_NS);
+        understudy.rehearse(true);
         if (!JvmWarmUp.isOwed()) {
             jvmWarmUp = null;
         }
         // Or the JIT would compile a spin that had never ended, and throw that code away at the first deadline.
-        await(untilNs, nowNs() + REHEARSAL_LEAD_NS, nowNs);
+        await(untilNs, nowNs() + WARM_UP_SPIN_NS, nowNs);
     }
 
     /** Holds the only reference to the task, and is off the stack before any wait. */
@@ -238,6 +255,7 @@ final class TimerThread implements Driver {
         if (task == null) {
             return false;
         }
+        approach.started(task, nowNs);
         slowTasks.ran(task, nowNs, nowNs());
         return true;
     }

@@ -3,6 +3,7 @@ package dev.escapement.timer;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.escapement.timer.internal.TimerListener;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

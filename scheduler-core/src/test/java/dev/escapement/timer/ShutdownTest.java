@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.escapement.testing.CapturedLog;
 import dev.escapement.testing.Eventually;
+import dev.escapement.timer.internal.TimerListener;
+import dev.escapement.timer.internal.TimerListeners;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
@@ -84,7 +86,7 @@ class ShutdownTest {
     @Test
     void aListenerMayCloseTheTimerDuringShutdownNow() {
         HashedWheelTimer timer = newTimer(false);
-        timer.addListener(new TimerListener() {
+        TimerListeners.of(timer).add(new TimerListener() {
             @Override
             public void onShutdown() {
                 timer.close();

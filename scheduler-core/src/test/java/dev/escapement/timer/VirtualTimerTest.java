@@ -8,6 +8,8 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.escapement.timer.internal.TimerListener;
+import dev.escapement.timer.internal.TimerListeners;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -132,7 +134,7 @@ class VirtualTimerTest {
 
     @Test
     void aListenerHearsOfShutdownOnceAndMayThrow() {
-        timer.addListener(new TimerListener() {
+        TimerListeners.of(timer).add(new TimerListener() {
             @Override
             public void onShutdown() {
                 throw new IllegalStateException("shut down: " + timer.isShutdown());

@@ -48,7 +48,7 @@ final class LiveSchedule<T> implements ScheduleHandle<T> {
         gate = new Gate(plan, clock);
         listeners = new Listeners(settings.listeners);
         runner = new Runner<>(this, job, listeners);
-        turn = new Turn(context, settings, this::woke);
+        turn = new Turn(context, settings, this::woke, () -> Rehearsal.hold(context, plan, next));
         calendars = new CalendarWatch(settings, context.calendarWarnings, this::requestReplan);
     }
 

@@ -6,34 +6,64 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a schedule on virtual time, once in each JVM. A daily task always meets cold code, and would otherwise wait at
- * its deadline while the classes on its path were loaded and linked.
+ * Empty schedules on virtual time, one set for the JVM. A daily task always meets cold code, and would otherwise wait at
+ * its deadline while the way to it was loaded, linked and fetched. Thread-safe.
  */
 final class Rehearsal {
-    /** Enough for the JIT's first compiler. */
-    private static final int RUNS = 300;
+    private static final Duration BEAT = Duration.ofMillis(1);
 
-    private static final AtomicBoolean DONE = new AtomicBoolean();
+    /** Enough runs for the JIT's first compiler. */
+    private static final int FIRST_BEATS = 50;
+
+    private static final VirtualTimer STAGE = newStage();
+    private static final AtomicBoolean IN_USE = new AtomicBoolean();
 
     private Rehearsal() {}
 
-    static void once() {
-        if (DONE.getAndSet(true)) {
-            return;
+    /** Calling this initialises the class, which takes too long to do near a deadline. */
+    static void load() {}
+
+    /** Goes the way of a run, with the real schedule's own clocks and plan where they run no task and change nothing. */
+    static void hold(SchedulerContext context, Plan plan, @Nullable Occurrence due) {
+        if (IN_USE.compareAndSet(false, true)) {
+            try {
+                STAGE.advanceBy(BEAT);
+            } finally {
+                IN_USE.set(false);
+            }
         }
-        VirtualTimer timer = VirtualTimer.startingAt(Instant.EPOCH);
+        if (due != null) {
+            new ScheduleClock(context, plan.settings).read();
+            plan.isPastTheEnd(due.time());
+            plan.tooLate(due, due.time());
+        }
+    }
+
+    private static VirtualTimer newStage() {
+        VirtualTimer stage = VirtualTimer.startingAt(Instant.EPOCH);
+        SchedulerContext context = new SchedulerContext(stage, stage.clock(), null);
+        // Two classes of each kind, so that no call site need be patched for the user's.
+        start(context, Job.ofRunnable(() -> {}), false);
+        start(context, Job.ofRunnable(() -> {}), true);
+        start(context, Job.ofCallable(Instant::now), false);
+        start(context, Job.ofCallable(Clock.systemUTC()::instant), true);
+        start(context, Job.ofRunTask(run -> {}), false);
+        start(context, Job.ofRunTask(run -> {}), true);
+        stage.advanceBy(BEAT.multipliedBy(FIRST_BEATS));
+        return stage;
+    }
+
+    private static <T> void start(SchedulerContext context, Job<T> job, boolean withOptions) {
         Settings settings = new Settings(0, ZoneOffset.UTC);
-        settings.interval = Duration.ofSeconds(1);
-        settings.maxRuns = RUNS;
-        settings.aligned = true;
-        settings.exclusions = Schedule.EMPTY_EXCLUSIONS;
-        new LiveSchedule<Void>(new SchedulerContext(timer, timer.clock(), null), settings, run -> null).start();
-        timer.advanceBy(Duration.ofSeconds(RUNS));
-        Clock system = Clock.systemUTC();
-        for (int i = 0; i < RUNS; i++) {
-            Instant unused = system.instant();
+        settings.interval = BEAT;
+        if (withOptions) {
+            settings.aligned = true;
+            settings.exclusions = Schedule.EMPTY_EXCLUSIONS;
+            settings.listeners.add(new ExecutionListener() {});
         }
+        new LiveSchedule<>(context, settings, job).start();
     }
 }

@@ -10,6 +10,8 @@ final class ScheduleClock {
     /** Less than this between the two clocks is noise, and would make equal intervals look unequal. */
     private static final long STEP_NS = 1_000_000;
 
+    private static final long SLOW_READING_NS = 2_000;
+
     final Instant startTime;
 
     private final SchedulerContext context;
@@ -46,6 +48,10 @@ final class ScheduleClock {
     /** Takes a reading, and says what the monotonic clock will read at an instant, or in 73 years if that is sooner. */
     long nanoTimeOf(Instant due) {
         read();
+        if (followsWallClock && context.nanoTime.getAsLong() - startNanoTime - elapsedNs > SLOW_READING_NS) {
+            // The wake-up would be early by as much, and working out another just then would make the run late.
+            read();
+        }
         long waitNs = remainingNs(due);
         if (followsWallClock) {
             context.wallClock.waitingFrom(startNanoTime + elapsedNs, wallNow);

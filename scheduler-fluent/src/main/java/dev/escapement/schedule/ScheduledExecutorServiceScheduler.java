@@ -62,26 +62,17 @@ public final class ScheduledExecutorServiceScheduler implements Scheduler {
 
     @Override
     public Schedule<Void> schedule(Runnable task) {
-        requireNonNull(task, "task");
-        return begin(run -> {
-            task.run();
-            return null;
-        });
+        return begin(Job.ofRunnable(requireNonNull(task, "task")));
     }
 
     @Override
     public <T> Schedule<T> schedule(Callable<T> task) {
-        requireNonNull(task, "task");
-        return begin(run -> task.call());
+        return begin(Job.ofCallable(requireNonNull(task, "task")));
     }
 
     @Override
     public Schedule<Void> scheduleWithRun(RunTask task) {
-        requireNonNull(task, "task");
-        return begin(run -> {
-            task.run(run);
-            return null;
-        });
+        return begin(Job.ofRunTask(requireNonNull(task, "task")));
     }
 
     @Override
@@ -95,7 +86,7 @@ public final class ScheduledExecutorServiceScheduler implements Scheduler {
     }
 
     private <T> Schedule<T> begin(Job<T> job) {
-        Rehearsal.once();
+        Rehearsal.load();
         return new Schedule<>(context, new Settings(LAST_TASK_ID.incrementAndGet(), context.clock.getZone()), job);
     }
 }

@@ -2,8 +2,8 @@ package dev.escapement.schedule;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.escapement.timer.TimerListener;
 import dev.escapement.timer.TimerService;
+import dev.escapement.timer.internal.TimerListener;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -2,8 +2,9 @@ package dev.escapement.schedule;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.escapement.timer.TimerListener;
 import dev.escapement.timer.TimerService;
+import dev.escapement.timer.internal.TimerListener;
+import dev.escapement.timer.internal.TimerListeners;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -31,7 +32,7 @@ final class ShutdownWatch {
     synchronized void start() {
         wanted = true;
         if (executor instanceof TimerService timer) {
-            timer.addListener(listener);
+            TimerListeners.of(timer).add(listener);
         } else if (!polling) {
             pollLater();
         }
@@ -40,7 +41,7 @@ final class ShutdownWatch {
     synchronized void stop() {
         wanted = false;
         if (executor instanceof TimerService timer) {
-            timer.removeListener(listener);
+            TimerListeners.of(timer).remove(listener);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.escapement.schedule;
 
+import dev.escapement.timer.internal.Rehearsable;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
@@ -25,9 +26,11 @@ final class Turn {
     private final SchedulerContext context;
     private final Settings settings;
     private final Holder holder;
+    private final Rehearsable rehearsal;
 
     /** The thread that makes a turn holds it. */
-    Turn(SchedulerContext context, Settings settings, Holder holder) {
+    Turn(SchedulerContext context, Settings settings, Holder holder, Rehearsable rehearsal) {
+        this.rehearsal = rehearsal;
         this.context = context;
         this.settings = settings;
         this.holder = holder;
@@ -60,7 +63,7 @@ final class Turn {
         return true;
     }
 
-    private final class Wakeup extends RefusableTask {
+    private final class Wakeup extends RefusableTask implements Rehearsable {
         volatile @Nullable Future<?> future;
         volatile boolean withdrawn;
 
@@ -85,6 +88,11 @@ final class Turn {
             } catch (RuntimeException | Error refusal) {
                 wake(refusal);
             }
+        }
+
+        @Override
+        public void rehearse() {
+            rehearsal.rehearse();
         }
 
         @Override

@@ -1,4 +1,4 @@
-package dev.escapement.timer;
+package dev.escapement.timer.internal;
 
 /**
  * Hears of what changes the plans of a layer built on a timer, as the fluent scheduler is. It is called on the thread
@@ -8,6 +8,6 @@ public interface TimerListener {
     /** The timer has begun to refuse new tasks. Called once. */
     default void onShutdown() {}
 
-    /** {@link VirtualTimer#stepWallClock} has moved the wall clock. No other timer calls this. */
+    /** A virtual timer's wall clock has been stepped. No other timer calls this. */
     default void onWallClockStep() {}
 }
