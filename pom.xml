@@ -301,12 +301,20 @@
             <configuration>
               <targetClasses>${mutate}</targetClasses>
               <targetTests>dev.escapement.timer.*,dev.escapement.schedule.*</targetTests>
-              <!-- These change how soon a task starts and nothing else, so only a benchmark can tell. -->
-              <excludedClasses>*.Understudy,*.JvmWarmUp,*.Rehearsal</excludedClasses>
-              <!-- These fork a JVM, which would not see the mutant, or repeat the contract on another strategy. -->
-              <excludedTestClasses>*.AllocationTest,*.OverloadTest,*.ResourceUseTest,*.ExecutorContractTest*,*.agrona.*,*.shedlock.*</excludedTestClasses>
-              <threads>2</threads>
-              <timeoutConstant>2000</timeoutConstant>
+              <!-- The timer's thread and how it waits: mostly these change how soon a task starts, which only a benchmark can tell. -->
+              <excludedClasses>*.TimerThread*,*.HashedWheelTimer*,*Wait*,*.Sleeper*,*.TimerSlack,*.Understudy,*.JvmWarmUp,*.Rehearsal,*.agrona.*</excludedClasses>
+              <!-- These fork a JVM, which would not see the mutant, or are slow and repeat what the others check. -->
+              <excludedTestClasses>*.AllocationTest,*.OverloadTest,*.ResourceUseTest,*.ExecutorContractTest*,*.StartUpTest,*.timer.RehearsalTest,*.WaitStrategyTest,*.agrona.*</excludedTestClasses>
+              <excludedGroups>slow</excludedGroups>
+              <jvmArgs>
+                <jvmArg>-XX:TieredStopAtLevel=1</jvmArg>
+                <jvmArg>-XX:+UseSerialGC</jvmArg>
+                <jvmArg>-Xmx512m</jvmArg>
+              </jvmArgs>
+              <threads>3</threads>
+              <timeoutFactor>3</timeoutFactor>
+              <timeoutConstant>1500</timeoutConstant>
+              <mutationThreshold>90</mutationThreshold>
               <outputFormats>HTML,CSV</outputFormats>
             </configuration>
             <executions>

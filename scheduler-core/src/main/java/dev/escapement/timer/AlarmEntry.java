@@ -28,7 +28,9 @@ final class AlarmEntry extends TimerEntry implements Alarm, Runnable {
     private static final VarHandle QUEUED = Handles.find(MethodHandles.lookup(), "queued", boolean.class);
     private static final VarHandle RUNNER = Handles.find(MethodHandles.lookup(), "runner", Object.class);
 
-    private final TimerService timer;
+    /** What the timer's clock read at the engine's time zero. */
+    private final long originNanoTime;
+
     private final Runnable task;
 
     private volatile long dueNs = UNSET;
@@ -44,15 +46,15 @@ final class AlarmEntry extends TimerEntry implements Alarm, Runnable {
     /** The thread that is in the task, which a marker may hide in {@link #runner}. That thread alone writes it. */
     private @Nullable Thread inTask;
 
-    AlarmEntry(TimerService timer, Runnable task) {
-        super(timer.engine);
-        this.timer = timer;
+    AlarmEntry(Engine engine, long originNanoTime, Runnable task) {
+        super(engine);
+        this.originNanoTime = originNanoTime;
         this.task = task;
     }
 
     @Override
     public void setAt(long deadlineNanoTime) {
-        long timeNs = deadlineNanoTime - timer.originNanoTime;
+        long timeNs = deadlineNanoTime - originNanoTime;
         if (timeNs < 0) {
             // Either before the timer began, or so far ahead that it wrapped. Only the clock can say which.
             long nowNs = engine.nowNs();
@@ -63,7 +65,7 @@ final class AlarmEntry extends TimerEntry implements Alarm, Runnable {
 
     @Override
     public void setAfter(long delay, TimeUnit unit) {
-        set(Nanos.after(timer.toEngineTime(timer.nanoTime()), unit.toNanos(delay)));
+        set(Nanos.after(engine.nowNs(), unit.toNanos(delay)));
     }
 
     private void set(long timeNs) {

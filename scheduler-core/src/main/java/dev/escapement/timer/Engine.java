@@ -235,7 +235,7 @@ final class Engine {
     }
 
     boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
-        return isTerminated() || terminated.await(timeout, unit);
+        return isTerminated() || (timeout > 0 && terminated.await(timeout, unit));
     }
 
     void tell(TimerListener listener, Consumer<TimerListener> event) {

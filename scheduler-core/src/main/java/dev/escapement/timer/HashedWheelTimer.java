@@ -167,7 +167,7 @@ public final class HashedWheelTimer extends TimerService {
         /**
          * Starts a timer. What the thread factory or its thread's {@code start} throws is passed on.
          *
-         * @return a timer whose thread is running
+         * @return a timer whose thread is running, unless that took over three seconds, which is logged
          * @throws IllegalStateException if there is no thread, or the wait strategy cannot start
          */
         public HashedWheelTimer build() {
@@ -178,9 +178,13 @@ public final class HashedWheelTimer extends TimerService {
             return new HashedWheelTimer(new TimerThread(this));
         }
 
+        @SuppressWarnings("ThreadPriorityCheck") // As the JDK's default factory does.
         private static Thread newDefaultThread(Runnable loop) {
             Thread thread = new Thread(null, loop, "escapement-timer-" + THREAD_NUMBER.incrementAndGet(), 0, false);
             thread.setDaemon(false);
+            thread.setPriority(Thread.NORM_PRIORITY);
+            // From JDK 19, declining the thread-locals also declines the class loader.
+            thread.setContextClassLoader(Thread.currentThread().getContextClassLoader());
             return thread;
         }
     }

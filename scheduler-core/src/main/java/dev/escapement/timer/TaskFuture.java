@@ -106,6 +106,10 @@ abstract class TaskFuture<V> extends TimerEntry implements RunnableScheduledFutu
 
     @Override
     public final int compareTo(Delayed other) {
+        if (equals(other)) {
+            // A periodic task's time could change between two reads.
+            return 0;
+        }
         if (other instanceof TaskFuture<?> sibling && sibling.engine == engine) {
             return Long.compare(dueNs(), sibling.dueNs());
         }

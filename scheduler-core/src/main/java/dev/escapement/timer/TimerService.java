@@ -35,7 +35,7 @@ public abstract sealed class TimerService implements ScheduledExecutorService, A
     final Engine engine;
 
     /** What {@link #nanoTime} read at the engine's time zero. */
-    final long originNanoTime;
+    private final long originNanoTime;
 
     TimerService(Engine engine, long originNanoTime) {
         this.originNanoTime = originNanoTime;
@@ -56,7 +56,7 @@ public abstract sealed class TimerService implements ScheduledExecutorService, A
      * @return the alarm
      */
     public final Alarm newAlarm(Runnable task) {
-        return new AlarmEntry(this, requireNonNull(task, "task"));
+        return new AlarmEntry(engine, originNanoTime, requireNonNull(task, "task"));
     }
 
     /** {@return a snapshot of the statistics; taking one does not disturb the timer} */
@@ -222,7 +222,7 @@ public abstract sealed class TimerService implements ScheduledExecutorService, A
     }
 
     /** A caller's clock may read a little before the origin, as a cached one can on another thread. */
-    final long toEngineTime(long nowNanoTime) {
+    private long toEngineTime(long nowNanoTime) {
         return Math.max(0, nowNanoTime - originNanoTime);
     }
 

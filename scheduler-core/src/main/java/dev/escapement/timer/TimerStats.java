@@ -47,7 +47,7 @@ public final class TimerStats {
     }
 
     /** {@return the most nanoseconds between a deadline and the timer's taking up its task} */
-    public long worstLatenessNs() {
+    public long worstLatenessNanos() {
         return worstLatenessNs;
     }
 

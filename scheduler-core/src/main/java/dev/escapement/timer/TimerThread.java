@@ -29,6 +29,11 @@ final class TimerThread implements Driver {
     private static final long WARM_UP_CLEARANCE_NS = 5_000_000;
 
     private static final long WARM_UP_SPIN_NS = 6_000;
+    private static final long START_POLL_MS = 20;
+
+    /** The thread may be waiting for the caller, to finish initialising a class whose lambda it has been given. */
+    private static final int MOST_START_POLLS = 150;
+
     private static final long OUT_OF_MEMORY_PAUSE_NS = 100_000_000;
 
     private static final long CLOSE_WARNING_PERIOD_SECONDS = 10;
@@ -69,10 +74,10 @@ final class TimerThread implements Driver {
         thread.start();
         boolean interrupted = false;
         try {
-            while (true) {
+            for (int polls = 1; ; polls++) {
                 boolean alive = thread.isAlive();
                 try {
-                    ready.get(20, MILLISECONDS);
+                    ready.get(START_POLL_MS, MILLISECONDS);
                     return;
                 } catch (InterruptedException e) {
                     interrupted = true;
@@ -82,6 +87,13 @@ final class TimerThread implements Driver {
                     if (!alive) {
                         throw new IllegalStateException(
                                 thread + " ended without running the timer; check its factory", e);
+                    }
+                    // If this wins, a failure to start goes to the error handler instead.
+                    if (polls >= MOST_START_POLLS && ready.complete(false)) {
+                        TimerLog.LOG.warn(
+                                "{} is not ready yet, and its timers will wait for it. If a static initialiser builds the timer, take the thread factory and the wait strategy from another class.",
+                                TimerLog.nameOf(thread));
+                        return;
                     }
                 }
             }

@@ -22,9 +22,11 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -129,15 +131,26 @@ class DropInTest {
     void micrometerPublishesTheStatistics() {
         MeterRegistry registry = new SimpleMeterRegistry();
         Gauge.builder("timer.pending", timer, TimerService::pendingCount).register(registry);
+        FunctionCounter.builder("timer.fired", timer, each -> each.stats().fired())
+                .register(registry);
+        FunctionCounter.builder("timer.cancelled", timer, each -> each.stats().cancelled())
+                .register(registry);
         FunctionCounter.builder("timer.failed", timer, each -> each.stats().failed())
+                .register(registry);
+        FunctionCounter.builder("timer.rejected", timer, each -> each.stats().rejected())
                 .register(registry);
         Timer lateness = registry.timer("timer.lateness");
         timer.setLatenessRecorder(nanos -> lateness.record(nanos, NANOSECONDS));
 
         timer.schedule(() -> {}, 1, HOURS);
+        timer.schedule(() -> {}, 1, HOURS).cancel(false);
         timer.submit(() -> Integer.valueOf("x"));
+        timer.shutdown();
+        assertThatThrownBy(() -> timer.execute(() -> {})).isInstanceOf(RejectedExecutionException.class);
         Eventually.until(() -> lateness.count() == 1);
         assertThat(registry.get("timer.pending").gauge().value()).isEqualTo(1);
-        assertThat(registry.get("timer.failed").functionCounter().count()).isEqualTo(1);
+        assertThat(List.of("timer.fired", "timer.cancelled", "timer.failed", "timer.rejected"))
+                .allMatch(name -> registry.get(name).functionCounter().count() == 1);
+        assertThat(lateness.max(NANOSECONDS)).isEqualTo((double) timer.stats().worstLatenessNanos());
     }
 }

@@ -23,6 +23,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -146,6 +147,7 @@ class ShutdownTest {
 
     @ParameterizedTest
     @CsvSource({"false,false", "false,true", "true,false", "true,true"})
+    @Tag("slow")
     void aTaskThatRacesAShutdownIsRejectedOrHasExactlyOneFate(boolean now, boolean onPool) throws Exception {
         for (int round = 0; round < 100; round++) {
             HashedWheelTimer timer = newTimer(onPool);

@@ -11,6 +11,14 @@ final class WheelInvariants {
         return check(wheel.root, deadline -> true, 0);
     }
 
+    static long lowestUnsortedFloor(Slot slot) {
+        long lowest = slot.unsorted ? slot.floor : Long.MAX_VALUE;
+        for (Slot below : slot.child == null ? new Slot[0] : slot.child.slots) {
+            lowest = below == null ? lowest : Math.min(lowest, lowestUnsortedFloor(below));
+        }
+        return lowest;
+    }
+
     private static int check(Slot slot, LongPredicate belongs, int depth) {
         require(depth <= 11, "rings nest at most eleven deep");
         require(slot.hasEntries() || !slot.unsorted, "an empty list is sorted");

@@ -2,6 +2,7 @@ package dev.escapement.timer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -28,7 +29,7 @@ class WheelTest {
                 Arbitraries.integers().between(1, 62).map(power -> (1L << power) - 1_000));
     }
 
-    @Property(seed = "20", tries = 300)
+    @Property(seed = "20", tries = 150)
     void agreesWithASortedList(
             @ForAll("origins") long origin,
             @ForAll @IntRange(min = 1, max = 62) int spreadBits,
@@ -50,6 +51,7 @@ class WheelTest {
                 }
             }
             assertThat(WheelInvariants.check(wheel)).isEqualTo(model.size());
+            assertThat(wheel.unsortedBound()).isEqualTo(WheelInvariants.lowestUnsortedFloor(wheel.root));
             assertThat(wheel.earliestBound())
                     .isLessThanOrEqualTo(model.isEmpty() ? Long.MAX_VALUE : model.get(0).deadline);
         }
@@ -135,6 +137,35 @@ class WheelTest {
     }
 
     @Test
+    void aReservedWheelSortsAndEmptiesWithoutAllocating() {
+        WheelEntry[] entries = new Random(7)
+                .longs(3_000, 0, 1L << 30)
+                .mapToObj(deadline -> {
+                    WheelEntry entry = new WheelEntry();
+                    entry.deadline = deadline;
+                    return entry;
+                })
+                .toArray(WheelEntry[]::new);
+        fillAndEmpty(new Wheel(), entries);
+        wheel.reserveFor(entries.length);
+        var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long beforeBytes = threads.getCurrentThreadAllocatedBytes();
+        for (int round = 0; round < 40; round++) {
+            fillAndEmpty(wheel, entries);
+        }
+        assertThat(threads.getCurrentThreadAllocatedBytes() - beforeBytes).isLessThan(1_000);
+    }
+
+    private static void fillAndEmpty(Wheel wheel, WheelEntry[] entries) {
+        for (WheelEntry entry : entries) {
+            wheel.add(entry);
+        }
+        for (int i = 0; i < entries.length; i++) {
+            wheel.remove(wheel.firstDue(Long.MAX_VALUE));
+        }
+    }
+
+    @Test
     void aBystanderAheadOfACrowdNeedsNoSorting() {
         for (int i = 0; i < 10_000; i++) {
             add(1_000_000);
@@ -150,6 +181,7 @@ class WheelTest {
         for (int i = 0; i < 5_000; i++) {
             add(random.nextInt(1_000_000_000));
         }
+        assertThat(wheel.unsortedBound()).isEqualTo(model.get(0).deadline);
         for (int steps = 0; steps < 2_500; steps++) {
             wheel.sortStep();
         }

@@ -52,7 +52,7 @@ public final class CalendarBuilder {
         hours.putAll(base.hours());
         specialDays.putAll(base.specialDays());
         inherited = base.specialDays();
-        range = new DateRange(base.firstDate(), base.lastDate());
+        range = base.range();
         announcedThrough = base.announcedThrough();
     }
 
@@ -216,7 +216,7 @@ public final class CalendarBuilder {
     /** {@return an immutable market} */
     public ExchangeCalendar buildExchange() {
         Definition definition = define();
-        if (hours.isEmpty() || hours.firstKey().isAfter(definition.lastDate())) {
+        if (hours.isEmpty() || hours.firstKey().isAfter(definition.range().last())) {
             throw new IllegalArgumentException(
                     name + " has no trading hours in its range. Call hours(...), or use buildBusiness().");
         }
@@ -230,7 +230,7 @@ public final class CalendarBuilder {
 
     /** Whether a day is a business day by what has been said so far. */
     boolean isOpenSoFar(LocalDate date) {
-        return new Definition(name, zone, date, date, Year.from(date), weeks, hours, specialDays).isBusinessDay(date);
+        return new Definition(name, zone, new DateRange(date, date), Year.from(date), weeks, hours, specialDays).isBusinessDay(date);
     }
 
     private <V> CalendarBuilder era(NavigableMap<LocalDate, V> eras, LocalDate from, V value) {
@@ -250,20 +250,19 @@ public final class CalendarBuilder {
         Definition definition = new Definition(
                 name,
                 zone,
-                covered.first(),
-                covered.last(),
+                covered,
                 requireNonNullElse(announcedThrough, Year.from(covered.last())),
                 new TreeMap<>(weeks),
                 new TreeMap<>(hours),
                 new TreeMap<>());
         for (SpecialDay day : specialDays.values()) {
             boolean fits =
-                    definition.covers(day.date()) && (!day.isShortened() || definition.isInTradingWeek(day.date()));
+                    definition.range().contains(day.date()) && (!day.isShortened() || definition.isInTradingWeek(day.date()));
             if (fits) {
                 definition.specialDays().put(day.date(), day);
             } else if (!day.equals(inherited.get(day.date()))) {
                 throw new IllegalArgumentException(name + " cannot take " + day
-                        + (definition.covers(day.date())
+                        + (definition.range().contains(day.date())
                                 ? ". That day is outside the trading week; open it first with tradingDay."
                                 : ". It covers " + covered + "; extend that with covering(...)."));
             }

@@ -83,8 +83,8 @@ public final class Calendars {
     public static List<SpecialDay> specialDays(BusinessCalendar calendar, LocalDate first, LocalDate last) {
         Definition definition = Definition.of(calendar);
         DateRange range = new DateRange(first, last);
-        if (!definition.covers(first) || !definition.covers(last)) {
-            throw definition.outOfRange(definition.covers(first) ? last : first);
+        if (!definition.range().contains(first) || !definition.range().contains(last)) {
+            throw definition.outOfRange(definition.range().contains(first) ? last : first);
         }
         return definition.specialDays().subMap(range.first(), true, range.last(), true).values().stream()
                 .filter(day -> day.kind() != SpecialDay.Kind.CLOSED || definition.isInTradingWeek(day.date()))

@@ -18,9 +18,7 @@ import java.util.Set;
 record Definition(
         String name,
         ZoneId zone,
-        LocalDate firstDate,
-        LocalDate lastDate,
-        Year announcedThrough,
+        DateRange range, Year announcedThrough,
         NavigableMap<LocalDate, Set<DayOfWeek>> weeks,
         NavigableMap<LocalDate, TradingHours> hours,
         NavigableMap<LocalDate, SpecialDay> specialDays) {
@@ -36,9 +34,7 @@ record Definition(
                 calendar.name() + " is a joint calendar. Use its members, and join the results.");
     }
 
-    boolean covers(LocalDate date) {
-        return !date.isBefore(firstDate) && !date.isAfter(lastDate);
-    }
+    
 
     boolean isInTradingWeek(LocalDate date) {
         return requireNonNull(weeks.floorEntry(date)).getValue().contains(date.getDayOfWeek());
@@ -52,7 +48,7 @@ record Definition(
     }
 
     LocalDate firstSessionDate() {
-        return hours.firstKey().isAfter(firstDate) ? hours.firstKey() : firstDate;
+        return hours.firstKey().isAfter(range.first()) ? hours.firstKey() : range.first();
     }
 
     TradingHours regularHours(LocalDate date) {
@@ -70,13 +66,13 @@ record Definition(
     }
 
     CalendarRangeException outOfRange(LocalDate asked) {
-        return outOfRange("", firstDate, asked, asked.isAfter(lastDate));
+        return outOfRange("", range.first(), asked, asked.isAfter(range.last()));
     }
 
     CalendarRangeException outOfRange(String what, LocalDate first, Object asked, boolean after) {
         return new CalendarRangeException(
-                "Calendar " + name + " covers " + what + first + " to " + lastDate + ", but was asked about " + asked
+                "Calendar " + name + " covers " + what + first + " to " + range.last() + ", but was asked about " + asked
                         + ". Load data for that day, and extend the range with covering(...).",
-                after ? lastDate.plusDays(1).atStartOfDay(zone).toInstant() : null);
+                after ? range.last().plusDays(1).atStartOfDay(zone).toInstant() : null);
     }
 }

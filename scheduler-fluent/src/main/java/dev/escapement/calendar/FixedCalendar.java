@@ -17,9 +17,9 @@ sealed class FixedCalendar implements BusinessCalendar permits FixedExchange {
 
     FixedCalendar(Definition definition) {
         this.definition = definition;
-        firstKey = keyOf(definition.firstDate());
-        businessDays = new boolean[(int) (keyOf(definition.lastDate()) - firstKey) + 1];
-        for (LocalDate date = definition.firstDate(); definition.covers(date); date = date.plusDays(1)) {
+        firstKey = keyOf(definition.range().first());
+        businessDays = new boolean[(int) (keyOf(definition.range().last()) - firstKey) + 1];
+        for (LocalDate date = definition.range().first(); definition.range().contains(date); date = date.plusDays(1)) {
             businessDays[(int) (keyOf(date) - firstKey)] = definition.isBusinessDay(date);
         }
     }
@@ -58,12 +58,12 @@ sealed class FixedCalendar implements BusinessCalendar permits FixedExchange {
 
     @Override
     public final LocalDate firstDate() {
-        return definition.firstDate();
+        return definition.range().first();
     }
 
     @Override
     public final LocalDate lastDate() {
-        return definition.lastDate();
+        return definition.range().last();
     }
 
     @Override

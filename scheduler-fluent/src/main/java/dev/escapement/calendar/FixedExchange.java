@@ -24,7 +24,7 @@ final class FixedExchange extends FixedCalendar implements ExchangeCalendar {
         edges = edgesOf(definition);
         startSecond = Math.min(edges[0], startOf(definition.firstSessionDate()));
         // If the market opens in the evening, the last evening belongs to a session that is not covered.
-        LocalDate uncovered = definition.lastDate().plusDays(1);
+        LocalDate uncovered = definition.range().last().plusDays(1);
         TradingHours lastHours = definition.regularHours(uncovered);
         endSecond = lastHours.opensTheDayBefore()
                 ? lastHours.on(uncovered, zone()).open().getEpochSecond()
@@ -42,7 +42,7 @@ final class FixedExchange extends FixedCalendar implements ExchangeCalendar {
     private long[] edgesOf(Definition definition) {
         LongStream.Builder all = LongStream.builder();
         Instant latest = Instant.MIN;
-        for (LocalDate date = definition.firstSessionDate(); definition.covers(date); date = date.plusDays(1)) {
+        for (LocalDate date = definition.firstSessionDate(); definition.range().contains(date); date = date.plusDays(1)) {
             if (isBusinessDay(date)) {
                 for (Session.Segment segment : definition.session(date).segments()) {
                     if (segment.open().isBefore(latest) || segment.close().isBefore(segment.open())) {

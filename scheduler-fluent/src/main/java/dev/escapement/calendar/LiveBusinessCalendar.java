@@ -105,7 +105,7 @@ public sealed class LiveBusinessCalendar implements BusinessCalendar permits Liv
         CalendarBuilder builder = new CalendarBuilder(base);
         for (SpecialDay day : changes) {
             // A new base may have closed the day altogether, or no longer cover it.
-            if (base.covers(day.date()) && (!day.isShortened() || builder.isOpenSoFar(day.date()))) {
+            if (base.range().contains(day.date()) && (!day.isShortened() || builder.isOpenSoFar(day.date()))) {
                 builder.add(day);
             }
         }

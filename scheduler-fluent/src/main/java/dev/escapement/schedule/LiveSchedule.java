@@ -271,8 +271,9 @@ final class LiveSchedule<T> implements ScheduleHandle<T> {
         return runner.lastFailure();
     }
 
-    @Override
-    public CompletableFuture<ScheduleEnd> completion() {
+    @Override public boolean isDone() { return completion.isDone(); }
+
+@Override public CompletableFuture<ScheduleEnd> completion() {
         return completion.copy();
     }
 

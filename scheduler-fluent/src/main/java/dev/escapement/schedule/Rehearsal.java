@@ -26,7 +26,7 @@ final class Rehearsal {
     /** Calling this initialises the class, which takes too long to do near a deadline. */
     static void load() {}
 
-    /** Goes the way of a run, with the real schedule's own clocks and plan where they run no task and change nothing. */
+    /** Goes the way of a run, with the real schedule's own clocks and plan where they run none of the user's code. */
     static void hold(SchedulerContext context, Plan plan, @Nullable Occurrence due) {
         if (IN_USE.compareAndSet(false, true)) {
             try {
@@ -35,8 +35,10 @@ final class Rehearsal {
                 IN_USE.set(false);
             }
         }
-        if (due != null) {
-            new ScheduleClock(context, plan.settings).read();
+        if (context.hasSystemClocks()) {
+new ScheduleClock(context, plan.settings).read();
+}
+if (due != null) {
             plan.isPastTheEnd(due.time());
             plan.tooLate(due, due.time());
         }

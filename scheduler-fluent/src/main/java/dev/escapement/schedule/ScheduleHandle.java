@@ -48,11 +48,14 @@ public sealed interface ScheduleHandle<T> permits LiveSchedule {
     /** {@return what the last finished run threw, if it failed} */
     Optional<Throwable> lastFailure();
 
-    /**
+    /** {@return whether the schedule has ended, as {@link #completion} would show} */
+boolean isDone();
+
+/**
      * Gives a future for the end, which completes after the listeners have heard of it. It completes normally whatever
      * the reason.
      *
-     * @return a copy: completing or cancelling it does nothing to the schedule
+     * @return a copy: completing or cancelling it does nothing to the schedule. Each is held until the end, so to poll, use {@link #isDone}
      */
     CompletableFuture<ScheduleEnd> completion();
 }

@@ -1,5 +1,7 @@
 package dev.escapement.schedule;
 
+import dev.escapement.timer.HashedWheelTimer;
+
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.escapement.timer.TimerService;
@@ -49,7 +51,12 @@ final class SchedulerContext implements TimerListener {
         shutdown = new ShutdownWatch(executor, this);
     }
 
-    Future<?> scheduleAt(Runnable task, long dueNanoTime) {
+    /** Whether reading the clocks runs none of the user's code. */
+boolean hasSystemClocks() {
+return timer instanceof HashedWheelTimer && clock.getClass() == Clock.systemUTC().getClass();
+}
+
+Future<?> scheduleAt(Runnable task, long dueNanoTime) {
         return timer != null
                 ? timer.scheduleAt(task, dueNanoTime)
                 : executor.schedule(task, dueNanoTime - nanoTime.getAsLong(), NANOSECONDS);

@@ -1,5 +1,9 @@
 package dev.escapement.schedule;
 
+import java.lang.ref.WeakReference;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadPoolExecutor;
+
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -30,7 +34,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class RealTimeTest {
     static Stream<ScheduledExecutorService> executors() {
         return Stream.<Supplier<ScheduledExecutorService>>of(
-                        HashedWheelTimer::new, () -> new ScheduledThreadPoolExecutor(2))
+                        HashedWheelTimer::new, () -> new ScheduledThreadPoolExecutor(2), Executors::newSingleThreadScheduledExecutor)
                 .map(Supplier::get);
     }
 
@@ -132,7 +136,30 @@ class RealTimeTest {
     }
 
     @Test
-    void aRunThatTheTimersExecutorRefusesIsSkippedAndTheScheduleGoesOn() throws Exception {
+void cancellingAfterAShutdownLetsAJdkExecutorTerminate() throws Exception {
+Scheduler scheduler = schedulerOn(Executors.newSingleThreadScheduledExecutor());
+ScheduleHandle<Void> handle = scheduler.schedule(() -> {}).delay(ofHours(1)).start();
+assertThat(handle.isDone()).isFalse();
+executor.shutdown();
+scheduler.cancelAll();
+assertThat(executor.awaitTermination(Eventually.LIMIT_SECONDS, SECONDS)).isTrue();
+Eventually.until(handle::isDone);
+}
+
+@Test
+void theCallersClassLoaderIsNotKept() {
+ClassLoader own = Thread.currentThread().getContextClassLoader();
+Scheduler scheduler = schedulerOn(new ScheduledThreadPoolExecutor(1));
+((ThreadPoolExecutor) executor).prestartAllCoreThreads();
+Thread.currentThread().setContextClassLoader(new ClassLoader() {});
+WeakReference<ClassLoader> loader = new WeakReference<>(Thread.currentThread().getContextClassLoader());
+scheduler.schedule(() -> {}).delay(ofHours(1)).start();
+Thread.currentThread().setContextClassLoader(own);
+Eventually.collected(loader);
+assertThat(scheduler.liveSchedules()).hasSize(1);
+}
+
+@Test void aRunThatTheTimersExecutorRefusesIsSkippedAndTheScheduleGoesOn() throws Exception {
         AtomicBoolean full = new AtomicBoolean(true);
         Replay record = new Replay(Instant.EPOCH);
         Executor flaky = task -> {

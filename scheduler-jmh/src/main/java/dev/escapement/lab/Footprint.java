@@ -13,17 +13,18 @@ import java.util.function.Consumer;
 
 /** The heap that a pending timer takes, and the CPU that a timer uses with one far task. */
 public final class Footprint {
-    private static final int TIMERS = 1_000_000;
+    private static final int FEW = 1_000_000;
+private static final int MANY = 10_000_000;
 
     private Footprint() {}
 
     public static Table compare(List<Contestant> contestants, Consumer<String> progress) throws InterruptedException {
-        Table table = new Table(List.of("Footprint", "bytes per timer", "idle CPU %"));
+        Table table = new Table(List.of("Footprint", "bytes per timer, of 1M", "of 10M", "idle CPU %"));
         for (Contestant contestant : contestants) {
             progress.accept(contestant.label());
             try {
                 double[] figures = ChildJvm.figures(ChildJvm.LARGE, Footprint.class, List.of(contestant.name()));
-                table.add(List.of(contestant.label(), Table.figure(figures[0]), Table.figure(figures[1])));
+                table.add(List.of(contestant.label(), Table.figure(figures[0]), Table.figure(figures[1]), Table.figure(figures[2])));
             } catch (IOException failure) {
                 table.add(List.of(contestant.label(), contestant.obstacle().orElse("failed: " + failure.getMessage())));
             }
@@ -42,13 +43,19 @@ public final class Footprint {
         Usage idle = Usage.now().since(before);
 
         long emptyBytes = usedBytes();
-        SplittableRandom random = new SplittableRandom(1);
-        for (int i = 0; i < TIMERS; i++) {
-            timer.schedule(Chore.NOTHING, HOURS.toNanos(1) + random.nextLong(HOURS.toNanos(1)));
-        }
-        timer.settle();
-        ChildJvm.answer((double) (usedBytes() - emptyBytes) / TIMERS, 100.0 * idle.cpuNs() / idle.wallNs());
-    }
+        add(timer, FEW);
+double bytesOfFew = (double) (usedBytes() - emptyBytes) / FEW;
+add(timer, MANY - FEW);
+ChildJvm.answer(bytesOfFew, (double) (usedBytes() - emptyBytes) / MANY, 100.0 * idle.cpuNs() / idle.wallNs());
+}
+
+private static void add(Contender timer, int count) throws InterruptedException {
+SplittableRandom random = new SplittableRandom(count);
+for (int i = 0; i < count; i++) {
+timer.schedule(Chore.NOTHING, HOURS.toNanos(1) + random.nextLong(HOURS.toNanos(1)));
+}
+timer.settle();
+}
 
     private static long usedBytes() {
         System.gc();

@@ -10,15 +10,16 @@ import java.util.List;
 
 /** What timers use at rest, and what the machine itself allows. */
 record MachineSection(List<Contestant> contestants, int samples) implements Section {
+private static final double FOOTPRINT_SECONDS = 7;
     @Override
     public double expectedSeconds() {
-        return 3.5 * contestants.size() + 10;
+        return FOOTPRINT_SECONDS * contestants.size() + 10;
     }
 
     @Override
     public void write(Page page, Path directory, Progress progress) throws IOException, InterruptedException {
         page.heading("Memory and idle CPU");
-        page.table(Footprint.compare(contestants, label -> progress.begin("footprint, " + label, 3.5)), false);
+        page.table(Footprint.compare(contestants, label -> progress.begin("footprint, " + label, FOOTPRINT_SECONDS)), false);
         progress.begin("clocks", 6);
         ClockLab.Result clocks = ClockLab.run(samples / 100);
         page.heading("Clocks");

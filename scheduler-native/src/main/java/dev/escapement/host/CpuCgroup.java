@@ -1,5 +1,8 @@
 package dev.escapement.host;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -10,7 +13,9 @@ import java.util.Optional;
  * @param directories its own, then each ancestor's that can be seen
  */
 record CpuCgroup(boolean v2, List<String> directories) {
-    /** A hybrid host lists a v2 group too, but the controller is on v1 if any v1 line names it. */
+    private static final Pattern OCTAL_ESCAPE = Pattern.compile("\\\\([0-7]{3})");
+
+/** A hybrid host lists a v2 group too, but the controller is on v1 if any v1 line names it. */
     static Optional<CpuCgroup> find(HostFiles files) {
         List<String[]> groups = files.lines("/proc/self/cgroup").stream()
                 .map(line -> line.split(":", 3))
@@ -51,7 +56,8 @@ record CpuCgroup(boolean v2, List<String> directories) {
         return List.of(controllers.split(",", -1)).contains("cpu");
     }
 
-    private static String unescape(String field) {
-        return field.replace("\\040", " ").replace("\\134", "\\");
+    /** The kernel writes a space, tab, newline or backslash in a path as three octal digits. */
+private static String unescape(String field) {
+return OCTAL_ESCAPE.matcher(field).replaceAll(escape -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 8))));
     }
 }

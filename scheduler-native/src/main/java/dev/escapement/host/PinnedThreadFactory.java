@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
  * cure if it refused. So a refusal reaches whoever builds the timer.
  *
  * <p>On Linux a new thread inherits its parent's CPUs. Give any pool that a pinned thread feeds a factory wrapped by
- * {@link #unpinned}; the first other thread that a pinned one makes is logged as a warning. SCHED_FIFO is not inherited.
+ * {@link #unpinned}; the first other thread that a pinned one makes is logged as a warning. SCHED_FIFO is not inherited. On a pinned thread, {@link Runtime#availableProcessors} may count only its own CPUs.
  */
 public final class PinnedThreadFactory implements ThreadFactory {
     private static final AtomicInteger THREAD_NUMBER = new AtomicInteger();

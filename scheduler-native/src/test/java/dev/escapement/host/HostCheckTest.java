@@ -43,8 +43,8 @@ class HostCheckTest {
             """;
 
     private static final String V1_POD = """
-            proc/self/cgroup=5:cpuset:/other|4:cpu,cpuacct:/kubepods/pod1/app|0::/
-            proc/self/mountinfo=46 36 0:42 / /sys/fs/cgroup/unified rw - cgroup2 cgroup2 rw|36 3 0:3 /other /sys/fs/cgroup/cpuset rw - cgroup cgroup rw,cpuset|37 36 0:33 /kubepods/pod1/app /sys/fs/cgroup/cpu rw - cgroup cgroup rw,cpu,cpuacct
+            proc/self/cgroup=5:cpuset:/other|4:cpu,cpuacct:/kubepods/pod 1\t/app|0::/
+            proc/self/mountinfo=46 36 0:42 / /sys/fs/cgroup/unified rw - cgroup2 cgroup2 rw|36 3 0:3 /other /sys/fs/cgroup/cpuset rw - cgroup cgroup rw,cpuset|37 36 0:33 /kubepods/pod\\0401\\011/app /sys/fs/cgroup/cpu rw - cgroup cgroup rw,cpu,cpuacct
             sys/fs/cgroup/cpu/cpu.shares=4096
             sys/fs/cgroup/cpu/cpu.cfs_quota_us=-1
             sys/fs/cgroup/cpu/cpu.cfs_period_us=100000

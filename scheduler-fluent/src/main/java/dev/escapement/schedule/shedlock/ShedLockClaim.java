@@ -1,5 +1,8 @@
 package dev.escapement.schedule.shedlock;
 
+import java.nio.charset.StandardCharsets;
+import java.util.UUID;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.escapement.schedule.RunClaim;
@@ -13,7 +16,7 @@ import net.javacrumbs.shedlock.core.LockProvider;
 import net.javacrumbs.shedlock.core.SimpleLock;
 
 /**
- * Claims each occurrence as a ShedLock lock of its own, named {@code schedule@instant}. Thread-safe.
+ * Claims each occurrence as a ShedLock lock of its own, named {@code schedule@instant}. A schedule's name that would make that too long for a store is replaced by a hash of it. Thread-safe.
  *
  * <p>An occurrence runs <em>at most once</em>, provided that the replicas' clocks, and the store's, differ by less than
  * the window. The lock lasts for two windows, and a claim that completes more than one window late is refused. If the
@@ -38,7 +41,7 @@ public final class ShedLockClaim implements RunClaim {
      *
      * @param provider on a store that the replicas share; it should have a time-out
      * @param window how late a run may be claimed, and the clock skew that is tolerated; the same on every replica
-     * @return the claim; it throws for a schedule's name of over 36 characters
+     * @return the claim
      * @throws IllegalArgumentException unless the window is from a second to a year
      */
     public static RunClaim of(LockProvider provider, Duration window) {
@@ -50,11 +53,7 @@ public final class ShedLockClaim implements RunClaim {
 
     @Override
     public boolean tryClaim(String scheduleName, Instant scheduledTime) throws TimeoutException {
-        String lockName = scheduleName + "@" + scheduledTime;
-        if (lockName.length() > LONGEST_LOCK_NAME) {
-            throw new IllegalArgumentException("The lock name " + lockName + " is over " + LONGEST_LOCK_NAME
-                    + " characters. Shorten the schedule's name.");
-        }
+        String lockName = lockName(scheduleName, scheduledTime);
         checkInWindow(scheduledTime);
         Duration held = window.multipliedBy(2);
         Optional<SimpleLock> lock = provider.lock(new LockConfiguration(ClockProvider.now(), lockName, held, held));
@@ -67,7 +66,17 @@ public final class ShedLockClaim implements RunClaim {
         return lock.isPresent();
     }
 
-    private void checkInWindow(Instant scheduledTime) throws TimeoutException {
+    /** Replicas on different releases must agree on this, so it can never change. */
+private static String lockName(String scheduleName, Instant scheduledTime) {
+String suffix = "@" + scheduledTime;
+if ((scheduleName + suffix).getBytes(StandardCharsets.UTF_8).length <= LONGEST_LOCK_NAME) {
+return scheduleName + suffix;
+}
+String hash = UUID.nameUUIDFromBytes(scheduleName.getBytes(StandardCharsets.UTF_8)).toString().replace("-", "");
+return hash + suffix;
+}
+
+private void checkInWindow(Instant scheduledTime) throws TimeoutException {
         if (ClockProvider.now().isAfter(scheduledTime.plus(window))) {
             throw new TimeoutException("The run due " + scheduledTime + " is more than the claim's window of " + window
                     + " late, so another replica may have had it.");

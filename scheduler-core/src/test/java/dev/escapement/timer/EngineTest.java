@@ -1,0 +1,108 @@
+package dev.escapement.timer;
+
+import static java.util.concurrent.TimeUnit.HOURS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.escapement.timer.internal.TimerListener;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import org.junit.jupiter.api.Test;
+
+@SuppressWarnings("UnnecessaryLambda") // The tests compare the task by identity.
+class EngineTest {
+    private static final long FAR_NS = HOURS.toNanos(1);
+    private static final Runnable NOTHING = () -> {};
+
+    private final HandDriven driver = new HandDriven(false);
+    private final Engine engine = driver.engine;
+
+    @Test
+    void agreesWithTheModel() {
+        EngineModel.check(false);
+    }
+
+    @Test
+    void aTaskThatAShutdownOvertakesIsWithdrawnAndRejected() {
+        driver.afterPush = engine::shutDown;
+        assertThatThrownBy(() -> driver.schedule(NOTHING, 0)).isInstanceOf(RejectedExecutionException.class);
+        assertThat(engine.isTerminated()).isTrue();
+    }
+
+    @Test
+    void aTaskThatHasRunByThenIsNotRejected() {
+        driver.afterPush = () -> {
+            driver.startNextDue();
+            engine.shutDown();
+        };
+        assertThat(driver.schedule(NOTHING, 0).isDone()).isTrue();
+    }
+
+    @Test
+    void onlyAFullBatchOfFarTimersOrOfCancellationsWakesTheDriver() {
+        driver.schedule(NOTHING, FAR_NS / 2);
+        driver.goToSleep();
+        long plannedNs = driver.wakeAtNs;
+        List<Future<?>> futures = new ArrayList<>();
+        while (driver.wakeAtNs == plannedNs && futures.size() < 5_000) {
+            futures.add(driver.schedule(NOTHING, FAR_NS));
+        }
+        assertThat(futures).hasSize(Admission.BATCH - 1);
+
+        futures.add(driver.schedule(NOTHING, FAR_NS));
+        driver.goToSleep();
+        driver.nowNs = driver.wakeAtNs;
+        driver.goToSleep();
+        plannedNs = driver.wakeAtNs;
+        int cancelled = 0;
+        while (driver.wakeAtNs == plannedNs) {
+            futures.get(cancelled++).cancel(false);
+        }
+        assertThat(cancelled).isEqualTo(Admission.BATCH - 1);
+    }
+
+    @Test
+    void listenersHearOfAnAbortAndATaskThatOneCancelsIsNotReturned() {
+        Future<?> future = driver.schedule(NOTHING, FAR_NS);
+        TimerListener cancelling = new TimerListener() {
+            @Override
+            public void onShutdown() {
+                future.cancel(false);
+            }
+        };
+        engine.listeners.add(cancelling);
+        assertThat(engine.stop()).isEmpty();
+        assertThat(future.isCancelled()).isTrue();
+
+        Engine other = new HandDriven(false).engine;
+        other.listeners.add(cancelling);
+        other.abort(new InternalError());
+        assertThat(other.listeners).isEmpty();
+        assertThat(other.isTerminated()).isTrue();
+    }
+
+    @Test
+    void peekingAndCallingUpNameTheTaskThatIsDue() {
+        driver.schedule(NOTHING, 50);
+        assertThat(engine.needsAttentionBefore(50)).isFalse();
+        assertThat(engine.needsAttentionBefore(51)).isTrue();
+        driver.goToSleep();
+        assertThat(engine.peek(49)).isNull();
+        assertThat(engine.peek(50)).isSameAs(NOTHING);
+        assertThat(engine.callUp(50)).isSameAs(NOTHING);
+        assertThat(engine.nextDeadlineNs()).isEqualTo(50);
+        assertThat(driver.wakeAtNs)
+                .as("draining may have spoiled the driver's plan")
+                .isEqualTo(Inbox.AT_ONCE);
+    }
+
+    @Test
+    void aWaitOfNoTimeIgnoresAnInterrupt() throws Exception {
+        Thread.currentThread().interrupt();
+        assertThat(engine.awaitTermination(0, SECONDS)).isFalse();
+        assertThat(Thread.interrupted()).isTrue();
+    }
+}
