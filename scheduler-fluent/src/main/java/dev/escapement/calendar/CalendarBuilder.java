@@ -230,7 +230,8 @@ public final class CalendarBuilder {
 
     /** Whether a day is a business day by what has been said so far. */
     boolean isOpenSoFar(LocalDate date) {
-        return new Definition(name, zone, new DateRange(date, date), Year.from(date), weeks, hours, specialDays).isBusinessDay(date);
+        return new Definition(name, zone, new DateRange(date, date), Year.from(date), weeks, hours, specialDays)
+                .isBusinessDay(date);
     }
 
     private <V> CalendarBuilder era(NavigableMap<LocalDate, V> eras, LocalDate from, V value) {
@@ -256,8 +257,8 @@ public final class CalendarBuilder {
                 new TreeMap<>(hours),
                 new TreeMap<>());
         for (SpecialDay day : specialDays.values()) {
-            boolean fits =
-                    definition.range().contains(day.date()) && (!day.isShortened() || definition.isInTradingWeek(day.date()));
+            boolean fits = definition.range().contains(day.date())
+                    && (!day.isShortened() || definition.isInTradingWeek(day.date()));
             if (fits) {
                 definition.specialDays().put(day.date(), day);
             } else if (!day.equals(inherited.get(day.date()))) {

@@ -18,7 +18,8 @@ import java.util.Set;
 record Definition(
         String name,
         ZoneId zone,
-        DateRange range, Year announcedThrough,
+        DateRange range,
+        Year announcedThrough,
         NavigableMap<LocalDate, Set<DayOfWeek>> weeks,
         NavigableMap<LocalDate, TradingHours> hours,
         NavigableMap<LocalDate, SpecialDay> specialDays) {
@@ -33,8 +34,6 @@ record Definition(
         throw new IllegalArgumentException(
                 calendar.name() + " is a joint calendar. Use its members, and join the results.");
     }
-
-    
 
     boolean isInTradingWeek(LocalDate date) {
         return requireNonNull(weeks.floorEntry(date)).getValue().contains(date.getDayOfWeek());
@@ -71,8 +70,8 @@ record Definition(
 
     CalendarRangeException outOfRange(String what, LocalDate first, Object asked, boolean after) {
         return new CalendarRangeException(
-                "Calendar " + name + " covers " + what + first + " to " + range.last() + ", but was asked about " + asked
-                        + ". Load data for that day, and extend the range with covering(...).",
+                "Calendar " + name + " covers " + what + first + " to " + range.last() + ", but was asked about "
+                        + asked + ". Load data for that day, and extend the range with covering(...).",
                 after ? range.last().plusDays(1).atStartOfDay(zone).toInstant() : null);
     }
 }

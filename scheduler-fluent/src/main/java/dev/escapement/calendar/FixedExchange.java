@@ -42,7 +42,9 @@ final class FixedExchange extends FixedCalendar implements ExchangeCalendar {
     private long[] edgesOf(Definition definition) {
         LongStream.Builder all = LongStream.builder();
         Instant latest = Instant.MIN;
-        for (LocalDate date = definition.firstSessionDate(); definition.range().contains(date); date = date.plusDays(1)) {
+        for (LocalDate date = definition.firstSessionDate();
+                definition.range().contains(date);
+                date = date.plusDays(1)) {
             if (isBusinessDay(date)) {
                 for (Session.Segment segment : definition.session(date).segments()) {
                     if (segment.open().isBefore(latest) || segment.close().isBefore(segment.open())) {

@@ -271,9 +271,13 @@ final class LiveSchedule<T> implements ScheduleHandle<T> {
         return runner.lastFailure();
     }
 
-    @Override public boolean isDone() { return completion.isDone(); }
+    @Override
+    public boolean isDone() {
+        return completion.isDone();
+    }
 
-@Override public CompletableFuture<ScheduleEnd> completion() {
+    @Override
+    public CompletableFuture<ScheduleEnd> completion() {
         return completion.copy();
     }
 

@@ -36,9 +36,9 @@ final class Rehearsal {
             }
         }
         if (context.hasSystemClocks()) {
-new ScheduleClock(context, plan.settings).read();
-}
-if (due != null) {
+            new ScheduleClock(context, plan.settings).read();
+        }
+        if (due != null) {
             plan.isPastTheEnd(due.time());
             plan.tooLate(due, due.time());
         }

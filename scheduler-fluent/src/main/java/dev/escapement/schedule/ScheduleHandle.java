@@ -49,9 +49,9 @@ public sealed interface ScheduleHandle<T> permits LiveSchedule {
     Optional<Throwable> lastFailure();
 
     /** {@return whether the schedule has ended, as {@link #completion} would show} */
-boolean isDone();
+    boolean isDone();
 
-/**
+    /**
      * Gives a future for the end, which completes after the listeners have heard of it. It completes normally whatever
      * the reason.
      *

@@ -1,9 +1,8 @@
 package dev.escapement.schedule;
 
-import dev.escapement.timer.HashedWheelTimer;
-
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.escapement.timer.HashedWheelTimer;
 import dev.escapement.timer.TimerService;
 import dev.escapement.timer.internal.TimerListener;
 import java.time.Clock;
@@ -52,11 +51,12 @@ final class SchedulerContext implements TimerListener {
     }
 
     /** Whether reading the clocks runs none of the user's code. */
-boolean hasSystemClocks() {
-return timer instanceof HashedWheelTimer && clock.getClass() == Clock.systemUTC().getClass();
-}
+    boolean hasSystemClocks() {
+        return timer instanceof HashedWheelTimer
+                && clock.getClass() == Clock.systemUTC().getClass();
+    }
 
-Future<?> scheduleAt(Runnable task, long dueNanoTime) {
+    Future<?> scheduleAt(Runnable task, long dueNanoTime) {
         return timer != null
                 ? timer.scheduleAt(task, dueNanoTime)
                 : executor.schedule(task, dueNanoTime - nanoTime.getAsLong(), NANOSECONDS);

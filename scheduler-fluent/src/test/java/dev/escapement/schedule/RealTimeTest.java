@@ -1,9 +1,5 @@
 package dev.escapement.schedule;
 
-import java.lang.ref.WeakReference;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ThreadPoolExecutor;
-
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -12,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.escapement.testing.Eventually;
 import dev.escapement.timer.HashedWheelTimer;
+import java.lang.ref.WeakReference;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,9 +16,11 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -34,7 +33,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class RealTimeTest {
     static Stream<ScheduledExecutorService> executors() {
         return Stream.<Supplier<ScheduledExecutorService>>of(
-                        HashedWheelTimer::new, () -> new ScheduledThreadPoolExecutor(2), Executors::newSingleThreadScheduledExecutor)
+                        HashedWheelTimer::new,
+                        () -> new ScheduledThreadPoolExecutor(2),
+                        Executors::newSingleThreadScheduledExecutor)
                 .map(Supplier::get);
     }
 
@@ -136,30 +137,33 @@ class RealTimeTest {
     }
 
     @Test
-void cancellingAfterAShutdownLetsAJdkExecutorTerminate() throws Exception {
-Scheduler scheduler = schedulerOn(Executors.newSingleThreadScheduledExecutor());
-ScheduleHandle<Void> handle = scheduler.schedule(() -> {}).delay(ofHours(1)).start();
-assertThat(handle.isDone()).isFalse();
-executor.shutdown();
-scheduler.cancelAll();
-assertThat(executor.awaitTermination(Eventually.LIMIT_SECONDS, SECONDS)).isTrue();
-Eventually.until(handle::isDone);
-}
+    void cancellingAfterAShutdownLetsAJdkExecutorTerminate() throws Exception {
+        Scheduler scheduler = schedulerOn(Executors.newSingleThreadScheduledExecutor());
+        ScheduleHandle<Void> handle =
+                scheduler.schedule(() -> {}).delay(ofHours(1)).start();
+        assertThat(handle.isDone()).isFalse();
+        executor.shutdown();
+        scheduler.cancelAll();
+        assertThat(executor.awaitTermination(Eventually.LIMIT_SECONDS, SECONDS)).isTrue();
+        Eventually.until(handle::isDone);
+    }
 
-@Test
-void theCallersClassLoaderIsNotKept() {
-ClassLoader own = Thread.currentThread().getContextClassLoader();
-Scheduler scheduler = schedulerOn(new ScheduledThreadPoolExecutor(1));
-((ThreadPoolExecutor) executor).prestartAllCoreThreads();
-Thread.currentThread().setContextClassLoader(new ClassLoader() {});
-WeakReference<ClassLoader> loader = new WeakReference<>(Thread.currentThread().getContextClassLoader());
-scheduler.schedule(() -> {}).delay(ofHours(1)).start();
-Thread.currentThread().setContextClassLoader(own);
-Eventually.collected(loader);
-assertThat(scheduler.liveSchedules()).hasSize(1);
-}
+    @Test
+    void theCallersClassLoaderIsNotKept() {
+        ClassLoader own = Thread.currentThread().getContextClassLoader();
+        Scheduler scheduler = schedulerOn(new ScheduledThreadPoolExecutor(1));
+        ((ThreadPoolExecutor) executor).prestartAllCoreThreads();
+        Thread.currentThread().setContextClassLoader(new ClassLoader() {});
+        WeakReference<ClassLoader> loader =
+                new WeakReference<>(Thread.currentThread().getContextClassLoader());
+        scheduler.schedule(() -> {}).delay(ofHours(1)).start();
+        Thread.currentThread().setContextClassLoader(own);
+        Eventually.collected(loader);
+        assertThat(scheduler.liveSchedules()).hasSize(1);
+    }
 
-@Test void aRunThatTheTimersExecutorRefusesIsSkippedAndTheScheduleGoesOn() throws Exception {
+    @Test
+    void aRunThatTheTimersExecutorRefusesIsSkippedAndTheScheduleGoesOn() throws Exception {
         AtomicBoolean full = new AtomicBoolean(true);
         Replay record = new Replay(Instant.EPOCH);
         Executor flaky = task -> {

@@ -18,6 +18,7 @@ import java.util.Queue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class RunningTest {
@@ -193,6 +194,7 @@ class RunningTest {
     }
 
     @Test
+    @Tag("slow")
     void aHundredThousandSchedulesNeedOneTimerEach() {
         AtomicInteger runs = new AtomicInteger();
         for (int i = 0; i < 100_000; i++) {

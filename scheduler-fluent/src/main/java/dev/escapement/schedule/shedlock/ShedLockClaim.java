@@ -1,14 +1,13 @@
 package dev.escapement.schedule.shedlock;
 
-import java.nio.charset.StandardCharsets;
-import java.util.UUID;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.escapement.schedule.RunClaim;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.TimeoutException;
 import net.javacrumbs.shedlock.core.ClockProvider;
 import net.javacrumbs.shedlock.core.LockConfiguration;
@@ -67,16 +66,18 @@ public final class ShedLockClaim implements RunClaim {
     }
 
     /** Replicas on different releases must agree on this, so it can never change. */
-private static String lockName(String scheduleName, Instant scheduledTime) {
-String suffix = "@" + scheduledTime;
-if ((scheduleName + suffix).getBytes(StandardCharsets.UTF_8).length <= LONGEST_LOCK_NAME) {
-return scheduleName + suffix;
-}
-String hash = UUID.nameUUIDFromBytes(scheduleName.getBytes(StandardCharsets.UTF_8)).toString().replace("-", "");
-return hash + suffix;
-}
+    private static String lockName(String scheduleName, Instant scheduledTime) {
+        String suffix = "@" + scheduledTime;
+        if ((scheduleName + suffix).getBytes(StandardCharsets.UTF_8).length <= LONGEST_LOCK_NAME) {
+            return scheduleName + suffix;
+        }
+        String hash = UUID.nameUUIDFromBytes(scheduleName.getBytes(StandardCharsets.UTF_8))
+                .toString()
+                .replace("-", "");
+        return hash + suffix;
+    }
 
-private void checkInWindow(Instant scheduledTime) throws TimeoutException {
+    private void checkInWindow(Instant scheduledTime) throws TimeoutException {
         if (ClockProvider.now().isAfter(scheduledTime.plus(window))) {
             throw new TimeoutException("The run due " + scheduledTime + " is more than the claim's window of " + window
                     + " late, so another replica may have had it.");

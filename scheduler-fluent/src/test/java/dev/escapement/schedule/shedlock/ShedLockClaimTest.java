@@ -1,8 +1,5 @@
 package dev.escapement.schedule.shedlock;
 
-import java.util.ArrayList;
-import java.util.List;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -21,6 +18,8 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.UUID;
@@ -135,17 +134,25 @@ class ShedLockClaimTest {
         assertThatThrownBy(
                         () -> claim.tryClaim("job", Instant.now().minus(WINDOW).minusSeconds(1)))
                 .isInstanceOf(TimeoutException.class);
-        }
+    }
 
-@Test
-void lockNamesAreFixedAndFitTheStoreHoweverLongTheSchedulesName() throws Exception {
-List<String> names = new ArrayList<>();
-RunClaim claim = ShedLockClaim.of(lock -> { names.add(lock.getName()); return Optional.empty(); }, WINDOW);
-Instant due = Instant.parse("2999-01-01T00:00:00.123456789Z");
-claim.tryClaim("x".repeat(33), due);
-claim.tryClaim("x".repeat(34), due);
-claim.tryClaim("x".repeat(35), due);
-assertThat(names).doesNotHaveDuplicates().allMatch(name -> name.length() <= 64).startsWith("x".repeat(33) + "@" + due, "07e932fcd78338deab1d20a49ed80c39@" + due);
+    @Test
+    void lockNamesAreFixedAndFitTheStoreHoweverLongTheSchedulesName() throws Exception {
+        List<String> names = new ArrayList<>();
+        RunClaim claim = ShedLockClaim.of(
+                lock -> {
+                    names.add(lock.getName());
+                    return Optional.empty();
+                },
+                WINDOW);
+        Instant due = Instant.parse("2999-01-01T00:00:00.123456789Z");
+        claim.tryClaim("x".repeat(33), due);
+        claim.tryClaim("x".repeat(34), due);
+        claim.tryClaim("x".repeat(35), due);
+        assertThat(names)
+                .doesNotHaveDuplicates()
+                .allMatch(name -> name.length() <= 64)
+                .startsWith("x".repeat(33) + "@" + due, "07e932fcd78338deab1d20a49ed80c39@" + due);
     }
 
     @Test

@@ -1,0 +1,80 @@
+package dev.escapement.schedule;
+
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.escapement.testing.CapturedLog;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class ScheduleLogTest {
+    private final Replay replay = new Replay(Instant.EPOCH);
+    private final CapturedLog log = new CapturedLog();
+    private final Schedule<Void> job = replay.scheduler.schedule(() -> {}).named("job");
+
+    @AfterEach
+    void restoreLog() {
+        log.close();
+    }
+
+    @Test
+    void troubledSkipsAreLoggedLessAndLessOften() {
+        job.repeatIndefinitely(ofHours(1))
+                .withExclusions(clock -> {
+                    throw new IllegalStateException("no answer");
+                })
+                .start();
+        replay.timer.advanceBy(ofHours(4));
+        assertThat(log.text())
+                .contains("so far: 1)", "so far: 2)", "so far: 4)", "no answer")
+                .doesNotContain("so far: 3)", "so far: 5)");
+    }
+
+    @Test
+    void whatTheUserAskedForIsNotLogged() {
+        ScheduleHandle<Void> handle = job.repeatIndefinitely(ofDays(1))
+                .aligned()
+                .withExecutor(Runnable::run)
+                .withExclusions(Exclusions.weekends())
+                .claimedBy((name, time) -> false)
+                .start();
+        replay.timer.advanceBy(ofDays(4));
+        handle.pause();
+        replay.timer.advanceBy(ofDays(1));
+        handle.cancel();
+        assertThat(log.text()).isEmpty();
+    }
+
+    @Test
+    void anEndThatNobodyAskedForIsLogged() {
+        job.following(after -> Optional.of(Instant.EPOCH.plusSeconds(1))).start();
+        replay.scheduler.schedule(() -> {}).named("far").delay(ofDays(1)).start();
+        replay.timer.advanceBy(ofHours(1));
+        replay.timer.shutdown();
+        assertThat(log.text())
+                .containsPattern("ERROR.*job ended: FAILED")
+                .containsPattern("INFO.*far ended: EXECUTOR_SHUT_DOWN");
+    }
+
+    @Test
+    void aListenersFailureIsLogged() {
+        job.withExecutionListener(new ExecutionListener() {
+                    @Override
+                    public void onStart(Run run) {
+                        throw new IllegalStateException("at the start");
+                    }
+
+                    @Override
+                    public void onEnd(ScheduleEnd end) {
+                        throw new IllegalStateException("at the end");
+                    }
+                })
+                .start();
+        replay.timer.advanceBy(Duration.ZERO);
+        assertThat(log.text()).contains("A listener threw", "at the start", "at the end");
+    }
+}
