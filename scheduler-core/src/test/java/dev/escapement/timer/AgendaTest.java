@@ -63,4 +63,14 @@ class AgendaTest {
         assertThat(CompletableFuture.supplyAsync(driver.engine::nextDeadlineNs).get(1, MINUTES))
                 .isEqualTo(Nanos.NEVER);
     }
+
+    @Test
+    void onlyCallingUpPutsATimerOnDeck() {
+        ScheduledTask<Void> task = driver.schedule(NOTHING, 5);
+        driver.goToSleep();
+        driver.engine.peek(5);
+        assertThat(task.next).isInstanceOf(Slot.class);
+        driver.engine.callUp(5);
+        assertThat(task.next).isNotInstanceOf(Slot.class);
+    }
 }

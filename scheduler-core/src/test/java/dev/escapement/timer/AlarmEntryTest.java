@@ -149,4 +149,33 @@ class AlarmEntryTest {
         assertThat(driver.reported).containsExactly(task, task);
         assertThat(driver.engine.tally.snapshot(0).failed()).isEqualTo(2);
     }
+
+    @Test
+    void aSetterThatIsOvertakenByAnEarlierOneStillWakesTheDriver() {
+        driver = new HandDriven(false);
+        alarm = new AlarmEntry(driver.engine, 0, task);
+        driver.afterPush = () -> {
+            alarm.setAt(5);
+            // As if the driver had answered that before the push, and found nothing.
+            driver.wakeAtNs = Nanos.NEVER;
+        };
+        alarm.setAt(9);
+        assertThat(driver.wakeAtNs).isEqualTo(5);
+    }
+
+    @Test
+    void aRunOnAnExecutorWakesNobodyUnlessItSetsTheAlarmAgain() {
+        setAtTen(true);
+        pollAt(10);
+        driver.goToSleep();
+        driver.handedOff.remove().run();
+        assertThat(driver.wakeAtNs).isEqualTo(Nanos.NEVER);
+    }
+
+    @Test
+    void droppingItSaysWhetherItWasSet() {
+        setAtTen(false);
+        assertThat(alarm.waitsBeyond(0)).as("close() does not count alarms").isFalse();
+        assertThat(List.of(alarm.drop(), alarm.drop())).containsExactly(true, false);
+    }
 }

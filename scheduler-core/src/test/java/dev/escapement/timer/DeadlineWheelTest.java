@@ -81,4 +81,38 @@ class DeadlineWheelTest {
         restored.poll(300, this::record, 5_000);
         assertThat(expired.subList(5_000, 10_000)).isEqualTo(expired.subList(0, 5_000));
     }
+
+    @Test
+    void aVisitorSeesTheOrderOfExpiryAndMayChangeNothing() {
+        LongStream.of(3, 1, 2).forEach(deadline -> wheel.schedule(deadline, deadline));
+        wheel.forEach(this::record);
+        assertThat(expired).containsExactly(1L, 2L, 3L);
+        List<Runnable> calls = List.of(
+                () -> wheel.schedule(0, 0),
+                () -> wheel.move(0, 0),
+                () -> wheel.poll(0, this::record, 1),
+                wheel::nextDeadline,
+                () -> wheel.forEach(this::record));
+        assertThat(calls)
+                .allSatisfy(call -> assertThatIllegalStateException()
+                        .isThrownBy(() -> wheel.forEach((id, deadline, correlation) -> call.run())));
+    }
+
+    @Test
+    void aCancelledTimersNodeIsUsedAgainUnderAnotherId() {
+        assertThat(wheel.cancel(wheel.schedule(1, 1))).isTrue();
+        assertThat(wheel.schedule(1, 1)).isEqualTo(2L << 32);
+        assertThat(wheel.schedule(1, 1)).isEqualTo((1L << 32) + 1);
+    }
+
+    @Test
+    void aReserveIsCheckedAndMakesExactlyThatManyNodes() {
+        assertThatThrownBy(() -> wheel.reserve(-1)).hasMessageContaining("was -1");
+        assertThatThrownBy(() -> wheel.reserve(NodePool.MOST_NODES + 1)).hasMessageContaining("was 1073741825");
+        wheel.reserve(0);
+        wheel.reserve(10);
+        assertThat((int) wheel.schedule(1, 1))
+                .as("the newest node is taken first")
+                .isEqualTo(9);
+    }
 }

@@ -105,4 +105,25 @@ class EngineTest {
         assertThat(engine.awaitTermination(0, SECONDS)).isFalse();
         assertThat(Thread.interrupted()).isTrue();
     }
+
+    @Test
+    void aLimitedTimerCountsBatchesToo() {
+        HandDriven limited = new HandDriven(false, 5_000);
+        for (int i = 1; i < Admission.BATCH; i++) {
+            limited.schedule(NOTHING, FAR_NS);
+        }
+        assertThat(limited.wakeAtNs).isEqualTo(FAR_NS);
+        limited.schedule(NOTHING, FAR_NS);
+        assertThat(limited.wakeAtNs).isEqualTo(Inbox.AT_ONCE);
+    }
+
+    @Test
+    void aShutdownWakesTheDriverAndSoDoesTheTermination() {
+        Future<?> last = driver.schedule(NOTHING, FAR_NS);
+        engine.shutDown();
+        assertThat(driver.wakeAtNs).isEqualTo(Inbox.AT_ONCE);
+        driver.goToSleep();
+        last.cancel(false);
+        assertThat(driver.wakeAtNs).isEqualTo(Inbox.AT_ONCE);
+    }
 }

@@ -159,13 +159,20 @@ class FailureReportingTest {
     void slowTaskWarningsAreRateLimitedAndCounted() {
         List<String> warnings = new ArrayList<>();
         SlowTaskReporter reporter = new SlowTaskReporter(1_000_000, warnings::add);
-        reporter.ran("quick", 0, 1_000_000);
-        reporter.ran("first", 0, 2_500_000);
+        reporter.ran("quick", 500, 1_000_500);
+        reporter.ran("first", 500_000, 3_000_000);
         reporter.ran("second", 0, 3_000_000);
         reporter.ran("third", 0, 4_000_000);
-        reporter.ran("fourth", SECONDS.toNanos(10), SECONDS.toNanos(11));
+        reporter.ran("fourth", 9_003_000_000L, 10_003_000_000L);
         assertThat(warnings).hasSize(2);
         assertThat(warnings.get(0)).startsWith("first held up the timer thread for 2.500 ms.");
-        assertThat(warnings.get(1)).contains("fourth", "1000.000 ms", "2 more");
+        assertThat(warnings.get(1)).contains("fourth", "1000.000 ms", "and 2 more");
+    }
+
+    @Test
+    void aTasksNameIsBoundedAndSurvivesABrokenToString() {
+        assertThat(TimerLog.nameOf("x".repeat(200))).hasSize(200);
+        assertThat(TimerLog.nameOf("x".repeat(201))).hasSize(203).endsWith("...");
+        assertThat(TimerLog.nameOf(new Named(null, null))).isEqualTo(Named.class.getName());
     }
 }

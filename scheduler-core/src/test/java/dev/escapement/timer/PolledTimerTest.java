@@ -127,4 +127,18 @@ class PolledTimerTest {
         timer.poll(1);
         assertThatThrownBy(nested::get).hasMessageContaining("already being polled");
     }
+
+    @Test
+    void aPollWithTimeToSpareTakesInTheInboxAndOneAtItsLimitDoesNot() {
+        PolledTimer timer = startingAt(0);
+        timer.execute(() -> timer.schedule(() -> {}, 1, HOURS));
+        clock.set(4);
+        timer.poll(1);
+        assertThat(timer.engine.needsAttentionBefore(Nanos.NEVER)).isTrue();
+        timer.poll(1);
+        assertThat(timer.engine.needsAttentionBefore(Nanos.NEVER)).isFalse();
+        assertThat(timer).hasToString("PolledTimer[1 pending]");
+        assertThat(List.of(timer.stats().pending(), timer.stats().worstLatenessNanos()))
+                .containsExactly(1L, 4L);
+    }
 }

@@ -105,4 +105,19 @@ class ScheduledTaskTest {
         driver.goToSleep();
         assertThat(future.isLinked()).isFalse();
     }
+
+    @Test
+    void aPeriodicTaskThatIsArmedAgainWhileStillInTheInboxWakesTheDriver() {
+        ScheduledTask<Void> future = engine.submit(new PeriodicTask(engine, task, 50, 5, false));
+        driver.goToSleep();
+        future.run();
+        assertThat(driver.wakeAtNs).isEqualTo(5);
+    }
+
+    @Test
+    void aStaleStepChangesNothing() {
+        ScheduledTask<Void> future = driver.schedule(task, 0);
+        assertThat(future.compareAndSetState(TaskState.RUNNING, TaskState.RETIRED))
+                .isFalse();
+    }
 }

@@ -42,11 +42,13 @@ public final class TimerRaces {
         races.put("alarm earlier/place", () -> new TimerRaces().bringForwardAgainstPlacing());
         races.put("alarm cancel/fire", () -> new TimerRaces().alarmCancelAgainstFire());
         races.put("alarm set/set", () -> new TimerRaces().twoSetters());
-        races.put(
-                "sleep/schedule",
-                () -> sleepAgainst(thread -> thread.engine.submit(
-                        new ScheduledTask<Void>(thread.engine, (Runnable) () -> {}, HOURS.toNanos(1), 0))));
-        races.put("sleep/strategy", () -> sleepAgainst(thread -> thread.changeStrategy(() -> (deadline, woken) -> {})));
+        Consumer<TimerThread> schedule = thread ->
+                thread.engine.submit(new ScheduledTask<Void>(thread.engine, (Runnable) () -> {}, HOURS.toNanos(1), 0));
+        Consumer<TimerThread> changeStrategy = thread -> thread.changeStrategy(() -> (deadline, woken) -> {});
+        races.put("sleep/schedule", () -> sleepAgainst(schedule, false));
+        races.put("sleep/strategy", () -> sleepAgainst(changeStrategy, false));
+        races.put("doze/schedule", () -> sleepAgainst(schedule, true));
+        races.put("doze/strategy", () -> sleepAgainst(changeStrategy, true));
         return races;
     }
 
@@ -187,19 +189,29 @@ public final class TimerRaces {
                 });
     }
 
-    /** One turn of a real timer thread, whose wait lasts until the other side is done and must by then have been ended. */
-    private static Race sleepAgainst(Consumer<TimerThread> disturbance) {
+    /** One turn of a real timer thread, whose wait lasts until the other side is done and must by then have been ended. If {@code dozing}, the other side starts only once the thread has decided to wait, which is the narrowest window. */
+    private static Race sleepAgainst(Consumer<TimerThread> disturbance, boolean dozing) {
+        CountDownLatch decided = new CountDownLatch(dozing ? 1 : 0);
         CountDownLatch disturbed = new CountDownLatch(1);
         AtomicBoolean overslept = new AtomicBoolean();
-        WaitStrategy watching = () -> (deadlineNanoTime, woken) -> {
+        WaitStrategy.Waiter waiter = (deadlineNanoTime, woken) -> {
             waitedInterrupted(disturbed);
             overslept.set(!woken.getAsBoolean() && deadlineNanoTime - System.nanoTime() > DAYS.toNanos(1));
+        };
+        // The thread asks for its waiter just before it publishes when it will wake.
+        WaitStrategy watching = () -> {
+            decided.countDown();
+            if (dozing) {
+                waitedInterrupted(disturbed);
+            }
+            return waiter;
         };
         TimerThread thread = new TimerThread(
                 HashedWheelTimer.builder().waitStrategy(watching).threadFactory(loop -> Thread.currentThread()));
         return new Race(
                 thread::turn,
                 () -> {
+                    waitedInterrupted(decided);
                     disturbance.accept(thread);
                     disturbed.countDown();
                 },

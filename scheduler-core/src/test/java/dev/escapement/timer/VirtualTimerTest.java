@@ -8,6 +8,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.escapement.testing.CapturedLog;
 import dev.escapement.timer.internal.TimerListener;
 import dev.escapement.timer.internal.TimerListeners;
 import java.time.Clock;
@@ -143,5 +144,67 @@ class VirtualTimerTest {
         timer.shutdown();
         timer.shutdownNow();
         assertThat(failures).extracting(Throwable::getMessage).containsExactly("shut down: true");
+    }
+
+    @Test
+    void aListenerHearsOfAStepAndOfAPlainShutdown() {
+        TimerListeners.of(timer).add(new TimerListener() {
+            @Override
+            public void onWallClockStep() {
+                record();
+            }
+
+            @Override
+            public void onShutdown() {
+                record();
+            }
+        });
+        timer.stepWallClock(Duration.ofSeconds(1));
+        timer.shutdown();
+        assertThat(seen).containsExactly(START.plusSeconds(1), START.plusSeconds(1));
+    }
+
+    @Test
+    void clocksAreEqualIfTheirTimerAndZoneAre() {
+        assertThat(timer.clock())
+                .isEqualTo(timer.clock().withZone(ZoneOffset.UTC))
+                .hasSameHashCodeAs(timer.clock().withZone(ZoneOffset.UTC))
+                .isNotIn(
+                        timer.clock().withZone(ZoneOffset.MAX),
+                        VirtualTimer.startingAt(START).clock(),
+                        Clock.systemUTC())
+                .hasToString("VirtualClock[2026-01-05T09:00:00Z, Z]");
+        assertThat(timer).hasToString("VirtualTimer[2026-01-05T09:00:00Z, 0 pending]");
+    }
+
+    @Test
+    void invokeAllRunsItsTasksAtTheCurrentTimeUnlessItHasNoneToSpare() throws Exception {
+        timer.advanceBy(Duration.ofSeconds(1));
+        List<Callable<Long>> tasks = List.of(timer::nanoTime);
+        assertThat(timer.invokeAll(tasks, 1, SECONDS).get(0).get()).isEqualTo(1_000_000_000L);
+        assertThat(timer.invokeAll(tasks, 0, SECONDS).get(0).isCancelled()).isTrue();
+    }
+
+    @Test
+    void aRecorderThatThrowsIsReportedAndHarmsNoTask() {
+        timer.setLatenessRecorder(nanos -> {
+            throw new IllegalStateException("out of range");
+        });
+        timer.execute(this::record);
+        timer.execute(this::record);
+        timer.advanceBy(Duration.ZERO);
+        assertThat(seen).hasSize(2);
+        assertThat(failures).hasSize(2);
+    }
+
+    @Test
+    void closeLogsOnlyIfItCancelledSomething() {
+        try (CapturedLog log = new CapturedLog()) {
+            VirtualTimer.startingAt(START).close();
+            assertThat(log.text()).isEmpty();
+            timer.schedule(this::record, 1, SECONDS);
+            timer.close();
+            assertThat(log.text()).contains("cancelled 1 task");
+        }
     }
 }

@@ -188,4 +188,14 @@ class WheelTest {
         assertThat(wheel.unsortedBound()).isEqualTo(Long.MAX_VALUE);
         drainInOrder();
     }
+
+    @Test
+    void insertionsAloneGrowTheWheelAsFarAsTheyNeed() {
+        for (long deadline = 40_000; deadline > 0; deadline--) {
+            WheelEntry entry = new WheelEntry();
+            entry.deadline = deadline;
+            wheel.add(entry);
+        }
+        assertThat(WheelInvariants.check(wheel)).isEqualTo(40_000);
+    }
 }

@@ -23,11 +23,11 @@ class BrokenOrderingTest {
     @CsvSource(delimiter = '@', textBlock = """
             schedule/poll        @ Inbox         @ TimerEntry head;(.*?)announce\\(byNs\\); @ announce(byNs); TimerEntry head;$1
             schedule/poll        @ Intake        @ (takenEarliestNs = inbox.resetEarliest\\(\\);)(.*?takeAll\\(\\);) @ $2 $1
-            sleep/schedule       @ TimerThread   @ !engine.needsAttentionBefore\\(untilNs\\) @ true
-            sleep/strategy       @ TimerThread   @ current.strategy == strategy @ true
+            doze/schedule        @ TimerThread   @ !engine.needsAttentionBefore\\(untilNs\\) @ true
+            doze/strategy        @ TimerThread   @ current.strategy == strategy @ true
             periodic/shutdown    @ Engine        @ isShutDown\\(\\) && task.withdraw @ false && task.withdraw
             schedule/shutdownNow @ Engine        @ isShutDown\\(\\) && task.withdraw @ false && task.withdraw
-            rearm/shutdown       @ Engine        @ (finishCurrent\\(\\);.*?)if \\(shutDown\\) @ $1 if (false)
+            rearm/shutdown       @ Engine        @ (finishCurrent\\(\\);.*?)terminateIfShutDownAndDone\\(\\); @ $1
             cancel/fire          @ TaskFuture    @ return STATE.compareAndSet.*?; @ state = update; return true;
             interrupt/next       @ ScheduledTask @ if \\(has\\(before, INTERRUPTING\\)\\) @ if (false)
             limit                @ Admission     @ if \\(word.compareAndSet\\(current, admitted\\)\\) @ if (word.addAndGet(1) != 0)

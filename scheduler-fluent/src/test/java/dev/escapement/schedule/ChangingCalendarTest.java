@@ -3,15 +3,21 @@ package dev.escapement.schedule;
 import static dev.escapement.schedule.Replay.instants;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.escapement.calendar.Calendars;
 import dev.escapement.calendar.ExchangeCalendar;
 import dev.escapement.calendar.LiveExchangeCalendar;
 import dev.escapement.testing.CapturedLog;
+import dev.escapement.testing.Eventually;
+import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -125,5 +131,54 @@ class ChangingCalendarTest {
             replay.advanceTo("2026-12-01T00:00:00Z");
             assertThat(log.text()).containsOnlyOnce("XETR is announced through 2026");
         }
+    }
+
+    @Test
+    void aLiveCalendarLetsGoOfASchedulesTaskOnceItHasEndedOrFailedToStart() {
+        Eventually.collected(startAndLeave(schedule -> schedule.start().cancel()));
+        Eventually.collected(startAndLeave(schedule -> assertThatThrownBy(
+                        schedule.on(DateRule.of("a broken rule", date -> Integer.parseInt("x") > 0))::start)
+                .isInstanceOf(NumberFormatException.class)));
+        assertThat(market.isBusinessDay(FIRST)).isTrue();
+    }
+
+    private WeakReference<Runnable> startAndLeave(Consumer<Schedule<Void>> use) {
+        Runnable task = new AtomicInteger()::incrementAndGet;
+        use.accept(replay.scheduler.schedule(task).atOpen(market));
+        replay.timer.advanceBy(Duration.ofSeconds(1));
+        return new WeakReference<>(task);
+    }
+
+    @Test
+    void aReloadThatBringsTheEndNearIsWarnedOfUnlessTheScheduleEndsFirst() {
+        LiveExchangeCalendar shrinking = LiveExchangeCalendar.of(through(2027));
+        try (CapturedLog log = new CapturedLog()) {
+            replay.schedule()
+                    .named("brief")
+                    .atOpen(shrinking)
+                    .until(Instant.parse("2026-12-20T00:00:00Z"))
+                    .start();
+            replay.schedule()
+                    .named("lasting")
+                    .atOpen(shrinking)
+                    .until(Instant.parse("2027-06-01T00:00:00Z"))
+                    .start();
+            replay.advanceTo("2026-12-10T00:00:00Z");
+            shrinking.reload(through(2026));
+            assertThat(log.text()).contains("ends on 2026-12-31", "used by lasting");
+        }
+    }
+
+    @Test
+    void aChangeWhileTheScheduleIsPlanningIsNotMissed() {
+        AtomicBoolean once = new AtomicBoolean(true);
+        DateRule closing = DateRule.of("any day", date -> {
+            if (once.getAndSet(false)) {
+                market.addHoliday(date, "emergency");
+            }
+            return true;
+        });
+        assertThat(replay.schedule().atOpen(market).on(closing).start().nextRun())
+                .contains(Instant.parse("2026-06-02T13:30:00Z"));
     }
 }

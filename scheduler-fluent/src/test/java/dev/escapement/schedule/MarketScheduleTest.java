@@ -192,4 +192,15 @@ class MarketScheduleTest {
         assertThat(replay.schedule().named("flatten").beforeClose(XNYS, ofMinutes(5)))
                 .hasToString("flatten: 5 minutes before the XNYS close (America/New_York)");
     }
+
+    @Test
+    void whileOpenKeepsToItsDays() {
+        assertRuns(
+                "2026-06-01T00:00:00Z",
+                schedule ->
+                        schedule.repeatIndefinitely(ofHours(5)).whileOpen(XNYS).on(DateRule.daysOfWeek(FRIDAY)),
+                "2026-06-05T13:30:00Z",
+                "2026-06-05T18:30:00Z",
+                "2026-06-12T13:30:00Z");
+    }
 }

@@ -6,8 +6,10 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.escapement.testing.CapturedLog;
 import dev.escapement.testing.Eventually;
 import dev.escapement.timer.HashedWheelTimer;
+import dev.escapement.timer.TimerService;
 import java.lang.ref.WeakReference;
 import java.time.Clock;
 import java.time.Duration;
@@ -22,6 +24,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -181,5 +184,47 @@ class RealTimeTest {
         handle.completion().get();
         assertThat(handle.runCount()).isEqualTo(1);
         assertThat(record.skips).extracting(Skip::reason).contains(Skip.Reason.REJECTED);
+    }
+
+    @Test
+    void aHeartbeatThatTheTimersExecutorRefusesIsStartedAgain() throws Exception {
+        SteppedClock clock = new SteppedClock(Clock.systemUTC());
+        AtomicBoolean full = new AtomicBoolean(true);
+        executor = HashedWheelTimer.builder()
+                .executor(task -> {
+                    if (full.getAndSet(false)) {
+                        clock.step(ofHours(1));
+                        throw new RejectedExecutionException("full");
+                    }
+                    task.run();
+                })
+                .build();
+        try (CapturedLog log = new CapturedLog()) {
+            ScheduleHandle<Void> handle = new ScheduledExecutorServiceScheduler(executor, clock)
+                    .schedule(() -> {})
+                    .at(clock.instant().plus(ofHours(1)))
+                    .start();
+            handle.completion().get();
+            assertThat(handle.runCount()).isOne();
+            assertThat(log.text()).contains("the scheduler's wall-clock check failed");
+        }
+        Eventually.until(() -> ((TimerService) executor).pendingCount() == 0);
+    }
+
+    @Test
+    void aShutdownLongAfterTheStartIsNoticedToo() throws Exception {
+        AtomicInteger polls = new AtomicInteger();
+        ScheduleHandle<Void> handle = schedulerOn(new ScheduledThreadPoolExecutor(1) {
+                    @Override
+                    public boolean isShutdown() {
+                        return Thread.currentThread().getName().equals("escapement-shutdown-watch")
+                                ? polls.incrementAndGet() > 1
+                                : super.isShutdown();
+                    }
+                })
+                .schedule(() -> {})
+                .delay(ofHours(1))
+                .start();
+        assertThat(handle.completion().get().reason()).isEqualTo(ScheduleEnd.Reason.EXECUTOR_SHUT_DOWN);
     }
 }

@@ -3,9 +3,12 @@ package dev.escapement.schedule;
 import static dev.escapement.schedule.Replay.instants;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
+import static java.util.concurrent.TimeUnit.HOURS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.escapement.testing.CapturedLog;
+import dev.escapement.timer.PolledTimer;
+import dev.escapement.timer.internal.TimerListeners;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
@@ -18,8 +21,11 @@ import java.util.Queue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RunningTest {
     private final Replay replay = new Replay("2026-01-05T08:00:00Z");
@@ -142,6 +148,7 @@ class RunningTest {
         assertThat(replay.scheduler.liveSchedules())
                 .extracting(ScheduleHandle::name)
                 .containsExactly("first", "second");
+        assertThat(TimerListeners.of(replay.timer)).hasSize(1);
         replay.scheduler.cancelAll();
         assertThat(replay.scheduler.liveSchedules()).isEmpty();
         assertThat(replay.ends)
@@ -149,6 +156,7 @@ class RunningTest {
                 .containsExactly(ScheduleEnd.Reason.CANCELLED, ScheduleEnd.Reason.CANCELLED);
         assertThat(replay.timer.pendingCount()).isZero();
         assertThat(replay.timer.isShutdown()).isFalse();
+        assertThat(TimerListeners.of(replay.timer)).isEmpty();
     }
 
     @Test
@@ -206,5 +214,34 @@ class RunningTest {
         assertThat(replay.timer.pendingCount()).isEqualTo(100_000);
         replay.timer.advanceBy(ofDays(2));
         assertThat(runs).hasValue(200_000);
+    }
+
+    @Test
+    void schedulesAreListedInTheOrderOfTheirIds() {
+        List<ScheduleHandle<Void>> handles =
+                Stream.generate(() -> replay.schedule().start()).limit(20).toList();
+        assertThat(replay.scheduler.liveSchedules()).isEqualTo(handles);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, EXECUTOR_SHUT_DOWN", "false, FAILED"})
+    void aWakeUpThatIsRejectedEndsTheSchedule(boolean byShutdown, ScheduleEnd.Reason reason) {
+        PolledTimer timer = PolledTimer.builder().clock(() -> 0).maxPending(1).build();
+        Runnable task = () -> {
+            if (byShutdown) {
+                // As with a foreign executor, the scheduler is not told.
+                TimerListeners.of(timer).clear();
+                timer.shutdown();
+            } else {
+                timer.schedule(() -> {}, 1, HOURS);
+            }
+        };
+        new ScheduledExecutorServiceScheduler(timer)
+                .schedule(task)
+                .repeatIndefinitely(ofHours(1))
+                .withExecutionListener(replay)
+                .start();
+        timer.poll(1);
+        assertThat(replay.endReason()).isEqualTo(reason);
     }
 }

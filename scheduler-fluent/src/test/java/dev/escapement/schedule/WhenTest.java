@@ -22,6 +22,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -183,7 +184,9 @@ class WhenTest {
                 replay,
                 replay.schedule().at(NINE).repeatIndefinitely(ofDays(14)).on(DateRule.daysOfWeek(FRIDAY)),
                 "2026-01-09T09:00:00Z",
-                "2026-01-23T09:00:00Z");
+                "2026-01-23T09:00:00Z",
+                "2026-02-06T09:00:00Z",
+                "2026-02-20T09:00:00Z");
     }
 
     @Test
@@ -232,6 +235,9 @@ class WhenTest {
                 .isThrownBy(replay.schedule().repeatIndefinitely(ofSeconds(1)).on(never)::start);
         assertThatIllegalStateException()
                 .isThrownBy(replay.schedule().repeatIndefinitely(ofDays(7)).on(DateRule.daysOfWeek(TUESDAY))::start);
+        assertThatIllegalStateException()
+                .isThrownBy(
+                        replay.schedule().at(NINE).repeatIndefinitely(ofDays(2)).on(never)::start);
         assertThat(replay.scheduler.liveSchedules()).isEmpty();
     }
 
@@ -334,5 +340,18 @@ class WhenTest {
                         .withExclusions(clock -> false))
                 .hasToString(
                         "bars: every minute, aligned, after a delay of 90 minutes, 5 times, except as custom exclusions say, catching up on late runs (Z)");
+    }
+
+    @Test
+    void aDayThatRepeatsItsFirstHourHasAllOfIt() {
+        Replay autumn = new Replay("2026-10-31T12:00:00Z");
+        autumn.schedule()
+                .repeatIndefinitely(ofHours(1))
+                .aligned()
+                .inZone(ZoneId.of("America/Havana"))
+                .on(DateRule.dayOfMonth(1))
+                .start();
+        autumn.advanceTo("2026-11-03T00:00:00Z");
+        assertThat(autumn.runs).hasSize(25);
     }
 }

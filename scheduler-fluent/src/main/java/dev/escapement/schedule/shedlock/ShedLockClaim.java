@@ -54,7 +54,8 @@ public final class ShedLockClaim implements RunClaim {
     public boolean tryClaim(String scheduleName, Instant scheduledTime) throws TimeoutException {
         String lockName = lockName(scheduleName, scheduledTime);
         checkInWindow(scheduledTime);
-        Duration held = window.multipliedBy(2);
+        // ShedLock's clock drops what is under a millisecond, once here and once in the other replica's check.
+        Duration held = window.multipliedBy(2).plusMillis(2);
         Optional<SimpleLock> lock = provider.lock(new LockConfiguration(ClockProvider.now(), lockName, held, held));
         // The store keeps it for its least time all the same. This stops any provider that would keep extending it.
         lock.ifPresent(SimpleLock::unlock);

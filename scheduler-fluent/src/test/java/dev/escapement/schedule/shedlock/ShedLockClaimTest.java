@@ -15,9 +15,11 @@ import dev.escapement.timer.HashedWheelTimer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,8 +30,10 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
+import net.javacrumbs.shedlock.core.ClockProvider;
 import net.javacrumbs.shedlock.core.LockProvider;
 import net.javacrumbs.shedlock.provider.jdbc.JdbcLockProvider;
 import org.h2.jdbcx.JdbcDataSource;
@@ -172,5 +176,33 @@ class ShedLockClaimTest {
                         .at(LocalTime.NOON)
                         .claimedBy(always)::start)
                 .hasMessageContaining("withExecutor(...)");
+    }
+
+    @Test
+    void aClaimIsJudgedBeforeAndAfterTheStoreAnswersAndItsLockIsReleased() {
+        Instant due = Instant.now();
+        AtomicInteger unlocks = new AtomicInteger();
+        RunClaim stalling = ShedLockClaim.of(
+                lock -> {
+                    ClockProvider.setClock(Clock.fixed(due.plus(WINDOW).plusMillis(1), ZoneOffset.UTC));
+                    return Optional.of(unlocks::incrementAndGet);
+                },
+                WINDOW);
+        try {
+            assertThatThrownBy(() -> stalling.tryClaim("job", due)).isInstanceOf(TimeoutException.class);
+            assertThatThrownBy(() -> stalling.tryClaim("job", due)).isInstanceOf(TimeoutException.class);
+        } finally {
+            ClockProvider.setClock(Clock.systemUTC());
+        }
+        assertThat(unlocks).as("the second never reached the store").hasValue(1);
+    }
+
+    @Test
+    void theWindowIsFromASecondToAYear() {
+        LockProvider none = lock -> Optional.empty();
+        assertThat(List.of(ShedLockClaim.of(none, Duration.ofSeconds(1)), ShedLockClaim.of(none, Duration.ofDays(366))))
+                .hasSize(2);
+        assertThatThrownBy(() -> ShedLockClaim.of(none, Duration.ofMillis(999))).hasMessageContaining("PT0.999S");
+        assertThatThrownBy(() -> ShedLockClaim.of(none, Duration.ofDays(367))).hasMessageContaining("PT8808H");
     }
 }
