@@ -40,7 +40,7 @@ final class TimerThread implements Driver {
 
     final Engine engine;
 
-    final long originNanoTime = System.nanoTime();
+    final long originNanoTime;
     private final PaddedLong wakeAtNs = PaddedLong.of(AWAKE);
     private final BooleanSupplier woken = this::isWoken;
     private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
@@ -60,6 +60,12 @@ final class TimerThread implements Driver {
     private record InUse(WaitStrategy strategy, WaitStrategy.Waiter waiter) {}
 
     TimerThread(HashedWheelTimer.Builder settings) {
+        this(settings, System.nanoTime());
+    }
+
+    /** The clock must never read less than the origin. */
+    TimerThread(HashedWheelTimer.Builder settings, long originNanoTime) {
+        this.originNanoTime = originNanoTime;
         engine = new Engine(this, settings.executor, settings.errorHandler, settings.maxPending);
         slowTasks = new SlowTaskReporter(settings.slowTaskThresholdNs, TimerLog.LOG::warn);
         strategy = settings.waitStrategy;

@@ -42,13 +42,11 @@ public final class TimerRaces {
         races.put("alarm earlier/place", () -> new TimerRaces().bringForwardAgainstPlacing());
         races.put("alarm cancel/fire", () -> new TimerRaces().alarmCancelAgainstFire());
         races.put("alarm set/set", () -> new TimerRaces().twoSetters());
-        Consumer<TimerThread> schedule = thread ->
-                thread.engine.submit(new ScheduledTask<Void>(thread.engine, (Runnable) () -> {}, HOURS.toNanos(1), 0));
+        Consumer<TimerThread> schedule = thread -> thread.engine.submit(
+                new ScheduledTask<Void>(thread.engine, (Runnable) () -> {}, thread.nowNs() + HOURS.toNanos(1), 0));
         Consumer<TimerThread> changeStrategy = thread -> thread.changeStrategy(() -> (deadline, woken) -> {});
-        races.put("sleep/schedule", () -> sleepAgainst(schedule, false));
-        races.put("sleep/strategy", () -> sleepAgainst(changeStrategy, false));
-        races.put("doze/schedule", () -> sleepAgainst(schedule, true));
-        races.put("doze/strategy", () -> sleepAgainst(changeStrategy, true));
+        races.put("sleep/schedule", () -> sleepAgainst(schedule));
+        races.put("sleep/strategy", () -> sleepAgainst(changeStrategy));
         return races;
     }
 
@@ -189,29 +187,23 @@ public final class TimerRaces {
                 });
     }
 
-    /** One turn of a real timer thread, whose wait lasts until the other side is done and must by then have been ended. If {@code dozing}, the other side starts only once the thread has decided to wait, which is the narrowest window. */
-    private static Race sleepAgainst(Consumer<TimerThread> disturbance, boolean dozing) {
-        CountDownLatch decided = new CountDownLatch(dozing ? 1 : 0);
+    /** One turn of a real timer thread, whose wait lasts until the other side is done and must by then have been ended. */
+    private static Race sleepAgainst(Consumer<TimerThread> disturbance) {
         CountDownLatch disturbed = new CountDownLatch(1);
         AtomicBoolean overslept = new AtomicBoolean();
-        WaitStrategy.Waiter waiter = (deadlineNanoTime, woken) -> {
+        WaitStrategy watching = () -> (deadlineNanoTime, woken) -> {
             waitedInterrupted(disturbed);
             overslept.set(!woken.getAsBoolean() && deadlineNanoTime - System.nanoTime() > DAYS.toNanos(1));
         };
-        // The thread asks for its waiter just before it publishes when it will wake.
-        WaitStrategy watching = () -> {
-            decided.countDown();
-            if (dozing) {
-                waitedInterrupted(disturbed);
-            }
-            return waiter;
-        };
+        // Lincheck fixes nanoTime just above zero, but only once the race is made. From a later origin it would never
+        // wait.
+        long originNanoTime = Math.min(0, System.nanoTime());
         TimerThread thread = new TimerThread(
-                HashedWheelTimer.builder().waitStrategy(watching).threadFactory(loop -> Thread.currentThread()));
+                HashedWheelTimer.builder().waitStrategy(watching).threadFactory(loop -> Thread.currentThread()),
+                originNanoTime);
         return new Race(
                 thread::turn,
                 () -> {
-                    waitedInterrupted(decided);
                     disturbance.accept(thread);
                     disturbed.countDown();
                 },

@@ -23,8 +23,8 @@ class BrokenOrderingTest {
     @CsvSource(delimiter = '@', textBlock = """
             schedule/poll        @ Inbox         @ TimerEntry head;(.*?)announce\\(byNs\\); @ announce(byNs); TimerEntry head;$1
             schedule/poll        @ Intake        @ (takenEarliestNs = inbox.resetEarliest\\(\\);)(.*?takeAll\\(\\);) @ $2 $1
-            doze/schedule        @ TimerThread   @ !engine.needsAttentionBefore\\(untilNs\\) @ true
-            doze/strategy        @ TimerThread   @ current.strategy == strategy @ true
+            sleep/schedule       @ TimerThread   @ !engine.needsAttentionBefore\\(untilNs\\) @ true
+            sleep/strategy       @ TimerThread   @ current.strategy == strategy @ true
             periodic/shutdown    @ Engine        @ isShutDown\\(\\) && task.withdraw @ false && task.withdraw
             schedule/shutdownNow @ Engine        @ isShutDown\\(\\) && task.withdraw @ false && task.withdraw
             rearm/shutdown       @ Engine        @ (finishCurrent\\(\\);.*?)terminateIfShutDownAndDone\\(\\); @ $1
@@ -74,5 +74,10 @@ class BrokenOrderingTest {
                 ModelCheckTest.class,
                 race);
         assertThat(checked.output()).contains("LincheckAssertionError");
+
+        // A race that fails unbroken would prove nothing.
+        assertThat(Forked.java(List.of("-XX:TieredStopAtLevel=1", "-cp", classPath), ModelCheckTest.class, race)
+                        .output())
+                .doesNotContain("LincheckAssertionError");
     }
 }

@@ -1,8 +1,11 @@
 package dev.escapement.jmh;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import dev.escapement.peers.Chore;
 import dev.escapement.timer.Alarm;
 import dev.escapement.timer.PolledTimer;
+import org.HdrHistogram.Histogram;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -12,9 +15,8 @@ import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import org.HdrHistogram.Histogram;
 
 /** What the lateness recorder adds to a firing. One thread sets an alarm and polls it, on a clock that costs nothing. */
 @BenchmarkMode(Mode.AverageTime)

@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 /** The heap that a pending timer takes, and the CPU that a timer uses with one far task. */
 public final class Footprint {
     private static final int FEW = 1_000_000;
-private static final int MANY = 10_000_000;
+    private static final int MANY = 10_000_000;
 
     private Footprint() {}
 
@@ -24,7 +24,11 @@ private static final int MANY = 10_000_000;
             progress.accept(contestant.label());
             try {
                 double[] figures = ChildJvm.figures(ChildJvm.LARGE, Footprint.class, List.of(contestant.name()));
-                table.add(List.of(contestant.label(), Table.figure(figures[0]), Table.figure(figures[1]), Table.figure(figures[2])));
+                table.add(List.of(
+                        contestant.label(),
+                        Table.figure(figures[0]),
+                        Table.figure(figures[1]),
+                        Table.figure(figures[2])));
             } catch (IOException failure) {
                 table.add(List.of(contestant.label(), contestant.obstacle().orElse("failed: " + failure.getMessage())));
             }
@@ -44,18 +48,18 @@ private static final int MANY = 10_000_000;
 
         long emptyBytes = usedBytes();
         add(timer, FEW);
-double bytesOfFew = (double) (usedBytes() - emptyBytes) / FEW;
-add(timer, MANY - FEW);
-ChildJvm.answer(bytesOfFew, (double) (usedBytes() - emptyBytes) / MANY, 100.0 * idle.cpuNs() / idle.wallNs());
-}
+        double bytesOfFew = (double) (usedBytes() - emptyBytes) / FEW;
+        add(timer, MANY - FEW);
+        ChildJvm.answer(bytesOfFew, (double) (usedBytes() - emptyBytes) / MANY, 100.0 * idle.cpuNs() / idle.wallNs());
+    }
 
-private static void add(Contender timer, int count) throws InterruptedException {
-SplittableRandom random = new SplittableRandom(count);
-for (int i = 0; i < count; i++) {
-timer.schedule(Chore.NOTHING, HOURS.toNanos(1) + random.nextLong(HOURS.toNanos(1)));
-}
-timer.settle();
-}
+    private static void add(Contender timer, int count) throws InterruptedException {
+        SplittableRandom random = new SplittableRandom(count);
+        for (int i = 0; i < count; i++) {
+            timer.schedule(Chore.NOTHING, HOURS.toNanos(1) + random.nextLong(HOURS.toNanos(1)));
+        }
+        timer.settle();
+    }
 
     private static long usedBytes() {
         System.gc();

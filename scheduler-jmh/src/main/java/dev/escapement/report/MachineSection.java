@@ -10,7 +10,8 @@ import java.util.List;
 
 /** What timers use at rest, and what the machine itself allows. */
 record MachineSection(List<Contestant> contestants, int samples) implements Section {
-private static final double FOOTPRINT_SECONDS = 7;
+    private static final double FOOTPRINT_SECONDS = 7;
+
     @Override
     public double expectedSeconds() {
         return FOOTPRINT_SECONDS * contestants.size() + 10;
@@ -19,7 +20,9 @@ private static final double FOOTPRINT_SECONDS = 7;
     @Override
     public void write(Page page, Path directory, Progress progress) throws IOException, InterruptedException {
         page.heading("Memory and idle CPU");
-        page.table(Footprint.compare(contestants, label -> progress.begin("footprint, " + label, FOOTPRINT_SECONDS)), false);
+        page.table(
+                Footprint.compare(contestants, label -> progress.begin("footprint, " + label, FOOTPRINT_SECONDS)),
+                false);
         progress.begin("clocks", 6);
         ClockLab.Result clocks = ClockLab.run(samples / 100);
         page.heading("Clocks");

@@ -1,11 +1,10 @@
 package dev.escapement.host;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Where this process's CPU controller is.
@@ -15,7 +14,7 @@ import java.util.Optional;
 record CpuCgroup(boolean v2, List<String> directories) {
     private static final Pattern OCTAL_ESCAPE = Pattern.compile("\\\\([0-7]{3})");
 
-/** A hybrid host lists a v2 group too, but the controller is on v1 if any v1 line names it. */
+    /** A hybrid host lists a v2 group too, but the controller is on v1 if any v1 line names it. */
     static Optional<CpuCgroup> find(HostFiles files) {
         List<String[]> groups = files.lines("/proc/self/cgroup").stream()
                 .map(line -> line.split(":", 3))
@@ -57,7 +56,10 @@ record CpuCgroup(boolean v2, List<String> directories) {
     }
 
     /** The kernel writes a space, tab, newline or backslash in a path as three octal digits. */
-private static String unescape(String field) {
-return OCTAL_ESCAPE.matcher(field).replaceAll(escape -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 8))));
+    private static String unescape(String field) {
+        return OCTAL_ESCAPE
+                .matcher(field)
+                .replaceAll(
+                        escape -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 8))));
     }
 }

@@ -37,8 +37,8 @@ final class PinnedThread extends Thread {
         this.task = task;
         this.request = request;
         setDaemon(false);
-// From JDK 19, declining the thread-locals also declines the class loader.
-setContextClassLoader(currentThread().getContextClassLoader());
+        // From JDK 19, declining the thread-locals also declines the class loader.
+        setContextClassLoader(currentThread().getContextClassLoader());
     }
 
     static Thread newUnpinned(ThreadFactory factory, Runnable task) {
