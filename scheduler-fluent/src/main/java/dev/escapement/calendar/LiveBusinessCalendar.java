@@ -48,7 +48,8 @@ public sealed class LiveBusinessCalendar implements BusinessCalendar permits Liv
     }
 
     /**
-     * Closes a day.
+     * Closes a day, as if it had always been a holiday: its runs that are still to come are dropped, with no skip reported.
+     * To end a session that has begun, use {@link LiveExchangeCalendar#addEarlyClose}.
      *
      * @param date within the range
      * @param name the reason
@@ -88,8 +89,8 @@ public sealed class LiveBusinessCalendar implements BusinessCalendar permits Liv
         change(now -> {
             // Strictly here, where there is a caller to tell; stateOf is lenient.
             if (!now.current.isBusinessDay(day.date()) && day.isShortened()) {
-                throw new IllegalArgumentException(
-                        name() + " is closed on " + day.date() + ", so it has no hours to shorten.");
+                throw new IllegalArgumentException(name() + " is closed on " + day.date()
+                        + ", so it has no hours to shorten. Open it first with revert or reload.");
             }
             return stateOf(
                     now.base,

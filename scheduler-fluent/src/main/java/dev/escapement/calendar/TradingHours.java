@@ -96,7 +96,7 @@ public final class TradingHours {
         if (from < first() || until > last() || kept.isEmpty()) {
             throw new IllegalArgumentException(
                     timeOf(from) + "-" + timeOf(until) + " is not a part of the regular hours, " + this
-                            + ". For longer hours use specialHours, and for none, holiday.");
+                            + ". Longer hours need the builder's specialHours, and a day with none is a holiday.");
         }
         return new TradingHours(kept);
     }

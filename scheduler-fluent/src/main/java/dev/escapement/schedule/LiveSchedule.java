@@ -49,7 +49,7 @@ final class LiveSchedule<T> implements ScheduleHandle<T> {
         listeners = new Listeners(settings.listeners);
         runner = new Runner<>(this, job, listeners);
         turn = new Turn(context, settings, this::woke, () -> Rehearsal.hold(context, plan, next));
-        calendars = new CalendarWatch(settings, context.calendarWarnings, this::requestReplan);
+        calendars = new CalendarWatch(settings, context.loggedWarnings, this::requestReplan);
     }
 
     /** What goes wrong before the first wait is thrown, and not reported. */

@@ -6,21 +6,21 @@ import java.util.Optional;
 
 /** One run of a schedule. Immutable. */
 public final class Run {
-    private final ScheduleHandle<?> schedule;
+    private final ScheduleHandle<?> handle;
     private final long number;
     private final Occurrence occurrence;
     private final Instant startTime;
 
-    Run(ScheduleHandle<?> schedule, long number, Occurrence occurrence, Instant startTime) {
-        this.schedule = schedule;
+    Run(ScheduleHandle<?> handle, long number, Occurrence occurrence, Instant startTime) {
+        this.handle = handle;
         this.number = number;
         this.occurrence = occurrence;
         this.startTime = startTime;
     }
 
-    /** {@return the schedule, which the task may cancel or pause} */
-    public ScheduleHandle<?> schedule() {
-        return schedule;
+    /** {@return the schedule's handle, which the task may cancel or pause} */
+    public ScheduleHandle<?> handle() {
+        return handle;
     }
 
     /** {@return 1 for the first run; skipped runs are not counted} */
@@ -45,6 +45,6 @@ public final class Run {
 
     @Override
     public String toString() {
-        return "Run " + number + " of " + schedule.name() + ", due " + scheduledTime();
+        return "Run " + number + " of " + handle.name() + ", due " + scheduledTime();
     }
 }

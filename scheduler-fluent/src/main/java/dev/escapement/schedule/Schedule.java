@@ -283,7 +283,8 @@ public final class Schedule<T> {
      * Carries on from a run before a restart. The runs since then are late runs, so by default the latest happens at
      * once. The count given to {@code repeat} starts afresh.
      *
-     * @param lastRun the {@link Run#scheduledTime} that the caller stored
+     * @param lastRun the {@link Run#scheduledTime} that the caller stored, or any other instant after which runs are
+     *     owed. Nothing due at or before it runs, even if it is still in the future
      * @return this schedule
      */
     public Schedule<T> resumeFrom(Instant lastRun) {
@@ -331,7 +332,8 @@ public final class Schedule<T> {
     /**
      * Runs the task, its exclusions and its listeners on an executor, so that they do not hold up the timer.
      *
-     * @param executor must run each task or throw; a rejected run is skipped and reported
+     * @param executor must run each task or throw; a rejected run is skipped and reported. Virtual time does not wait for
+     *     another thread, so in a replay pass {@code Runnable::run}
      * @return this schedule
      */
     public Schedule<T> withExecutor(Executor executor) {
@@ -367,7 +369,8 @@ public final class Schedule<T> {
     }
 
     /**
-     * Starts the schedule. One that has no run left ends at once.
+     * Starts the schedule. One that has no run left ends at once. Runs of a repeating schedule that were due earlier are
+     * neither made nor reported, unless {@link #resumeFrom} asks for them.
      *
      * @return its handle
      * @throws IllegalStateException if it has started already, the settings contradict each other, or its rule never
@@ -405,7 +408,7 @@ public final class Schedule<T> {
 
     private <V> V once(String setting, @Nullable V current, V value) {
         checkNotStarted();
-        requireNonNull(value, setting);
+        requireNonNull(value, () -> setting + " was given null. With no value, leave the call out.");
         if (current != null) {
             throw new IllegalStateException(
                     setting + " is already set to " + current + ", and cannot also be " + value + ".");

@@ -18,21 +18,21 @@ public final class ScheduleEnd {
         FAILED
     }
 
-    private final ScheduleHandle<?> schedule;
+    private final ScheduleHandle<?> handle;
     private final Reason reason;
-    private final Instant time;
+    private final Instant endTime;
     private final @Nullable Throwable cause;
 
-    ScheduleEnd(ScheduleHandle<?> schedule, Reason reason, Instant time, @Nullable Throwable cause) {
-        this.schedule = schedule;
+    ScheduleEnd(ScheduleHandle<?> handle, Reason reason, Instant endTime, @Nullable Throwable cause) {
+        this.handle = handle;
         this.reason = reason;
-        this.time = time;
+        this.endTime = endTime;
         this.cause = cause;
     }
 
-    /** {@return the schedule} */
-    public ScheduleHandle<?> schedule() {
-        return schedule;
+    /** {@return the schedule's handle} */
+    public ScheduleHandle<?> handle() {
+        return handle;
     }
 
     /** {@return why it ended} */
@@ -41,8 +41,8 @@ public final class ScheduleEnd {
     }
 
     /** {@return when it ended, by the scheduler's clock} */
-    public Instant time() {
-        return time;
+    public Instant endTime() {
+        return endTime;
     }
 
     /** {@return what was thrown, if the reason is {@link Reason#FAILED}} */
@@ -52,6 +52,6 @@ public final class ScheduleEnd {
 
     @Override
     public String toString() {
-        return schedule.name() + " ended: " + reason;
+        return handle.name() + " ended: " + reason;
     }
 }

@@ -76,6 +76,11 @@ public final class ScheduledExecutorServiceScheduler implements Scheduler {
     }
 
     @Override
+    public Clock clock() {
+        return context.clock;
+    }
+
+    @Override
     public List<ScheduleHandle<?>> liveSchedules() {
         return List.copyOf(context.live());
     }

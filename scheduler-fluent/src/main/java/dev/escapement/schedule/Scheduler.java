@@ -1,5 +1,6 @@
 package dev.escapement.schedule;
 
+import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.Callable;
 
@@ -29,6 +30,9 @@ public interface Scheduler {
      * @return the schedule to fill in
      */
     Schedule<Void> scheduleWithRun(RunTask task);
+
+    /** {@return the wall clock that the schedules follow; code that asks it for the time also works in a replay} */
+    Clock clock();
 
     /**
      * Lists the schedules that have started and not ended.

@@ -4,12 +4,15 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.escapement.timer.HashedWheelTimer;
 import dev.escapement.timer.TimerService;
+import dev.escapement.timer.VirtualTimer;
 import dev.escapement.timer.internal.TimerListener;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
@@ -27,8 +30,8 @@ final class SchedulerContext implements TimerListener {
     final LongSupplier nanoTime;
     final WallClockWatch wallClock;
 
-    /** The warnings about calendars that have been logged, so that a thousand schedules give one. */
-    final Set<String> calendarWarnings = ConcurrentHashMap.newKeySet();
+    /** The warnings that have been logged, so that a thousand schedules give one. */
+    final Set<String> loggedWarnings = ConcurrentHashMap.newKeySet();
 
     private final ShutdownWatch shutdown;
 
@@ -54,6 +57,10 @@ final class SchedulerContext implements TimerListener {
     boolean hasSystemClocks() {
         return timer instanceof HashedWheelTimer
                 && clock.getClass() == Clock.systemUTC().getClass();
+    }
+
+    boolean isReplay() {
+        return executor instanceof VirtualTimer;
     }
 
     Future<?> scheduleAt(Runnable task, long dueNanoTime) {
@@ -103,10 +110,11 @@ final class SchedulerContext implements TimerListener {
 
     @Override
     public void onWallClockStep() {
-        for (LiveSchedule<?> schedule : live()) {
-            if (schedule.followsWallClock()) {
-                schedule.requestRearm();
-            }
-        }
+        // Runs that the step has made overdue start in the order in which they are armed.
+        live().stream()
+                .filter(LiveSchedule::followsWallClock)
+                .map(schedule -> Map.entry(schedule.nextRun().orElse(Instant.MAX), schedule))
+                .sorted(Map.Entry.comparingByKey())
+                .forEachOrdered(next -> next.getValue().requestRearm());
     }
 }

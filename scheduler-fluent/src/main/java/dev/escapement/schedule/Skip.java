@@ -31,33 +31,33 @@ public final class Skip {
     /** How many of the schedule's skips so far were not the user's own doing, this one included; or else zero. */
     final long troubleNumber;
 
-    private final ScheduleHandle<?> schedule;
+    private final ScheduleHandle<?> handle;
     private final Reason reason;
     private final Instant scheduledTime;
-    private final Instant actualTime;
+    private final Instant skipTime;
     private final long count;
     private final @Nullable Throwable cause;
 
     Skip(
-            ScheduleHandle<?> schedule,
+            ScheduleHandle<?> handle,
             Reason reason,
             Instant scheduledTime,
-            Instant actualTime,
+            Instant skipTime,
             long count,
             @Nullable Throwable cause,
             long troubleNumber) {
-        this.schedule = schedule;
+        this.handle = handle;
         this.reason = reason;
         this.scheduledTime = scheduledTime;
-        this.actualTime = actualTime;
+        this.skipTime = skipTime;
         this.count = count;
         this.cause = cause;
         this.troubleNumber = troubleNumber;
     }
 
-    /** {@return the schedule} */
-    public ScheduleHandle<?> schedule() {
-        return schedule;
+    /** {@return the schedule's handle} */
+    public ScheduleHandle<?> handle() {
+        return handle;
     }
 
     /** {@return why the runs were skipped} */
@@ -71,8 +71,8 @@ public final class Skip {
     }
 
     /** {@return when they were skipped, by the scheduler's clock} */
-    public Instant actualTime() {
-        return actualTime;
+    public Instant skipTime() {
+        return skipTime;
     }
 
     /**
@@ -91,7 +91,7 @@ public final class Skip {
 
     @Override
     public String toString() {
-        return schedule.name() + " skipped " + count + (count == 1 ? " run due " : " runs due from ") + scheduledTime
+        return handle.name() + " skipped " + count + (count == 1 ? " run due " : " runs due from ") + scheduledTime
                 + ": " + reason;
     }
 }

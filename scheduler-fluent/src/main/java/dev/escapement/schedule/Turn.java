@@ -22,6 +22,10 @@ final class Turn {
         void woke(@Nullable Throwable refusal);
     }
 
+    private static final String REPLAY_WARNING =
+            "{} runs on another thread, and virtual time does not wait for it, so runs may be missed."
+                    + " In a replay, pass Runnable::run to withExecutor.";
+
     private final AtomicReference<@Nullable Wakeup> resting = new AtomicReference<>();
     private final SchedulerContext context;
     private final Settings settings;
@@ -84,10 +88,20 @@ final class Turn {
             }
             try {
                 // The turn rests until the executor gets to this, so its queue never holds up a cancellation.
-                own.execute(() -> wake(null));
+                own.execute(context.isReplay() ? wakeInReplay() : () -> wake(null));
             } catch (RuntimeException | Error refusal) {
                 wake(refusal);
             }
+        }
+
+        private Runnable wakeInReplay() {
+            Thread advancing = Thread.currentThread();
+            return () -> {
+                if (!Thread.currentThread().equals(advancing) && context.loggedWarnings.add(REPLAY_WARNING)) {
+                    ScheduleLog.LOG.warn(REPLAY_WARNING, settings.name());
+                }
+                wake(null);
+            };
         }
 
         @Override

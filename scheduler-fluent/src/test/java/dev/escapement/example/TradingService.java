@@ -4,6 +4,9 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.escapement.calendar.ExchangeCalendar;
 import dev.escapement.calendar.Session;
+import dev.escapement.schedule.LateRuns;
+import dev.escapement.schedule.Run;
+import dev.escapement.schedule.Schedule;
 import dev.escapement.schedule.ScheduledExecutorServiceScheduler;
 import dev.escapement.schedule.Scheduler;
 import dev.escapement.timer.Alarm;
@@ -12,6 +15,7 @@ import dev.escapement.timer.TimerService;
 import dev.escapement.timer.WaitStrategy;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 
 /** A small service that uses only the public API. The same code trades on a real timer and replays on a virtual one. */
@@ -26,7 +30,10 @@ final class TradingService {
 
         void flatten(Session session);
 
-        void endOfDay(Session session);
+        void endOfDay(Session session, Instant due);
+
+        /** The last {@code due} that {@link #endOfDay} stored. */
+        Optional<Instant> lastEndOfDay();
     }
 
     private final Scheduler scheduler;
@@ -36,13 +43,17 @@ final class TradingService {
         scheduler = new ScheduledExecutorServiceScheduler(timer);
         orderTimeout = timer.newAlarm(desk::orderTimedOut);
 
+        // A service that starts during a session is still owed that session's runs.
+        Instant dayBegan =
+                market.currentOrNextSession(scheduler.clock().instant()).open().minus(Duration.ofHours(1));
         scheduler
                 .scheduleWithRun(run -> desk.connect(run.session().orElseThrow()))
                 .named("connect")
                 .beforeOpen(market, Duration.ofMinutes(15))
+                .resumeFrom(dayBegan)
                 .start();
         scheduler
-                .scheduleWithRun(run -> desk.closeBar(run.scheduledTime()))
+                .scheduleWithRun(run -> closeBar(desk, run))
                 .named("bars")
                 .repeatIndefinitely(Duration.ofMinutes(1))
                 .aligned()
@@ -53,27 +64,42 @@ final class TradingService {
                 .scheduleWithRun(run -> desk.flatten(run.session().orElseThrow()))
                 .named("flatten")
                 .beforeClose(market, Duration.ofMinutes(5))
-                .start();
-        scheduler
-                .scheduleWithRun(run -> desk.endOfDay(run.session().orElseThrow()))
-                .named("end of day")
-                .afterClose(market, Duration.ofMinutes(30))
-                .withExecutor(slowJobs)
+                .resumeFrom(dayBegan)
                 .start();
 
+        // Every session needs its books closed, however long the service was down.
+        Schedule<Void> endOfDay = scheduler
+                .scheduleWithRun(run -> desk.endOfDay(run.session().orElseThrow(), run.scheduledTime()))
+                .named("end of day")
+                .afterClose(market, Duration.ofMinutes(30))
+                .whenLate(LateRuns.catchUp())
+                .withExecutor(slowJobs);
+        desk.lastEndOfDay().ifPresent(endOfDay::resumeFrom);
+        endOfDay.start();
+
         if (timer instanceof HashedWheelTimer real) {
-            real.setWaitStrategy(market.isOpen(Instant.now()) ? WaitStrategy.busySpin() : WaitStrategy.park());
-            scheduler
-                    .schedule(() -> real.setWaitStrategy(WaitStrategy.busySpin()))
-                    .named("spin")
-                    .beforeOpen(market, Duration.ofSeconds(1))
-                    .start();
-            scheduler
-                    .schedule(() -> real.setWaitStrategy(WaitStrategy.park()))
-                    .named("park")
-                    .atClose(market)
-                    .start();
+            spinWhileOpen(real, market);
         }
+    }
+
+    /** The run at the open ends no bar. */
+    private static void closeBar(Desk desk, Run run) {
+        if (run.scheduledTime().isAfter(run.session().orElseThrow().open())) {
+            desk.closeBar(run.scheduledTime());
+        }
+    }
+
+    private void spinWhileOpen(HashedWheelTimer timer, ExchangeCalendar market) {
+        // It asks the calendar each time, so a late run or a start during the session chooses rightly too.
+        Duration lead = Duration.ofSeconds(1);
+        Runnable choose = () -> {
+            Instant soon = scheduler.clock().instant().plus(lead);
+            boolean inSession = !market.currentOrNextSession(soon).open().isAfter(soon);
+            timer.setWaitStrategy(inSession ? WaitStrategy.busySpin() : WaitStrategy.park());
+        };
+        scheduler.schedule(choose).named("spin").beforeOpen(market, lead).start();
+        scheduler.schedule(choose).named("park").atClose(market).start();
+        choose.run();
     }
 
     void orderSent() {

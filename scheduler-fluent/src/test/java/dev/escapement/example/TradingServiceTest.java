@@ -11,12 +11,14 @@ import dev.escapement.timer.WaitStrategy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
 
 class TradingServiceTest implements TradingService.Desk {
     private final Map<String, Integer> counts = new ConcurrentHashMap<>();
     private TradingService service;
+    private Instant lastEndOfDay;
 
     @Override
     public void connect(Session session) {
@@ -43,8 +45,14 @@ class TradingServiceTest implements TradingService.Desk {
     }
 
     @Override
-    public void endOfDay(Session session) {
+    public void endOfDay(Session session, Instant due) {
         counts.merge("end of day", 1, Integer::sum);
+        lastEndOfDay = due;
+    }
+
+    @Override
+    public Optional<Instant> lastEndOfDay() {
+        return Optional.ofNullable(lastEndOfDay);
     }
 
     @Test
@@ -54,20 +62,34 @@ class TradingServiceTest implements TradingService.Desk {
         timer.advanceBy(Duration.ofDays(365));
         service.stop();
 
-        // 251 sessions, two of them half days; both ends of each have a run; the 2nd is a session in ten months.
+        // 251 sessions, two of them half days;  the 2nd is a session in ten months.
         assertThat(counts)
                 .isEqualTo(Map.of(
-                        "connect", 251, "bar", 249 * 391 + 2 * 211, "flatten", 251, "time-out", 10, "end of day", 251));
+                        "connect", 251, "bar", 249 * 390 + 2 * 210, "flatten", 251, "time-out", 10, "end of day", 251));
         assertThat(timer.pendingCount()).isZero();
     }
 
     @Test
-    void theSameCodeRunsOnARealTimer() {
+    void aRestartJustBeforeTheCloseConnectsFlattensAndClosesTheBooksOfTheDaysItMissed() {
+        lastEndOfDay = Instant.parse("2026-06-08T20:30:00Z");
+        VirtualTimer timer = VirtualTimer.startingAt(Instant.parse("2026-06-11T19:57:30Z"));
+        service = new TradingService(timer, Calendars.exchange("XNYS"), Runnable::run, this);
+        timer.advanceBy(Duration.ZERO);
+        assertThat(counts).isEqualTo(Map.of("connect", 1, "flatten", 1, "end of day", 2));
+        timer.advanceBy(Duration.ofHours(1));
+        assertThat(counts).isEqualTo(Map.of("connect", 1, "flatten", 1, "bar", 3, "end of day", 3));
+    }
+
+    @Test
+    void theSameCodeRunsOnARealTimer() throws Exception {
         try (HashedWheelTimer timer = new HashedWheelTimer()) {
             service = new TradingService(timer, Calendars.exchange("24/7"), Runnable::run, this);
+            // After the runs that it is owed, since a flatten's acknowledgement would cancel the time-out.
+            timer.submit(() -> {}).get();
+            assertThat(counts).containsKey("connect");
+            assertThat(timer.waitStrategy()).isEqualTo(WaitStrategy.busySpin());
             service.orderSent();
             Eventually.until(() -> counts.containsKey("time-out"));
-            assertThat(timer.waitStrategy()).isIn(WaitStrategy.busySpin(), WaitStrategy.park());
         }
     }
 }

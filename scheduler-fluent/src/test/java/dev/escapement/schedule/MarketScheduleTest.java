@@ -128,9 +128,9 @@ class MarketScheduleTest {
         assertThat(replay.runs).isEmpty();
         assertThat(replay.skipped())
                 .containsExactly(
-                        "1 MARKET_CLOSED 2026-06-01T19:55:00Z",
                         "8 MISSED 2026-06-01T19:51:00Z",
-                        "1 MARKET_CLOSED 2026-06-01T19:59:00Z");
+                        "1 MARKET_CLOSED 2026-06-01T19:59:00Z",
+                        "1 MARKET_CLOSED 2026-06-01T19:55:00Z");
     }
 
     static Stream<Arguments> businessDayRules() {

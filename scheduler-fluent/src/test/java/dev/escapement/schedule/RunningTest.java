@@ -73,7 +73,7 @@ class RunningTest {
         assertThat(handle.runCount()).isEqualTo(3);
         assertThat(handle.nextRun()).isEmpty();
         assertThat(handle.cancel()).isFalse();
-        assertThat(handle.completion().getNow(null).time()).isEqualTo("2026-01-05T10:00:00Z");
+        assertThat(handle.completion().getNow(null).endTime()).isEqualTo("2026-01-05T10:00:00Z");
         assertThat(events)
                 .containsExactly(
                         "start 1",
@@ -133,7 +133,7 @@ class RunningTest {
     @Test
     void aTaskThatCancelsItselfFinishesFirst() {
         replay.scheduler
-                .scheduleWithRun(run -> events.add("cancelled " + run.schedule().cancel()))
+                .scheduleWithRun(run -> events.add("cancelled " + run.handle().cancel()))
                 .repeatIndefinitely(ofHours(1))
                 .withExecutionListener(recorder)
                 .start();

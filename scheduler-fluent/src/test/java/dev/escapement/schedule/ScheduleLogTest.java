@@ -8,6 +8,8 @@ import dev.escapement.testing.CapturedLog;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -76,5 +78,25 @@ class ScheduleLogTest {
                 .start();
         replay.timer.advanceBy(Duration.ZERO);
         assertThat(log.text()).contains("A listener threw", "at the start", "at the end");
+    }
+
+    @Test
+    void aReplayThatHandsRunsToAnotherThreadIsWarnedOfOnce() {
+        Replay days = new Replay(Instant.EPOCH);
+        Executor elsewhere = run -> CompletableFuture.runAsync(run, each -> new Thread(each).start())
+                .join();
+        try (CapturedLog captured = new CapturedLog()) {
+            days.schedule().named("inline").withExecutor(Runnable::run).start();
+            days.schedule()
+                    .named("pooled")
+                    .repeat(Duration.ofHours(1), 3)
+                    .withExecutor(elsewhere)
+                    .start();
+            days.timer.advanceBy(Duration.ofDays(1));
+            assertThat(captured.text())
+                    .containsOnlyOnce("pooled runs on another thread")
+                    .doesNotContain("inline");
+        }
+        assertThat(days.runs).hasSize(4);
     }
 }

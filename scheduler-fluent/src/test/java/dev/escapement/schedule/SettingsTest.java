@@ -87,4 +87,11 @@ class SettingsTest {
                 .not();
         assertThat(settings.allCalendars()).containsExactly(other, one, one, other);
     }
+
+    @Test
+    void aNullSettingSaysWhatToDoInstead() {
+        assertThatThrownBy(() -> replay.schedule().resumeFrom(null))
+                .isInstanceOf(NullPointerException.class)
+                .hasMessage("resumeFrom was given null. With no value, leave the call out.");
+    }
 }

@@ -198,4 +198,15 @@ class TwoClocksTest {
         replay.timer.advanceBy(ofSeconds(2));
         assertThat(replay.timer.stats().cancelled()).isEqualTo(3);
     }
+
+    @Test
+    void runsThatAStepMakesOverdueStartInTheOrderInWhichTheyWereDue() {
+        Replay stepped = new Replay("2026-01-05T08:00:00Z");
+        for (int hour : new int[] {16, 9, 12}) {
+            stepped.schedule().at(LocalTime.of(hour, 0)).start();
+        }
+        stepped.stepTo("2026-01-05T17:00:00Z");
+        assertThat(stepped.scheduled())
+                .isEqualTo(Replay.instants("2026-01-05T09:00:00Z", "2026-01-05T12:00:00Z", "2026-01-05T16:00:00Z"));
+    }
 }

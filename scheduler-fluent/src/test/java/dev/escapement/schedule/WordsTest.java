@@ -98,9 +98,9 @@ class WordsTest {
         assertThat(handle).hasToString(name + ": every hour, aligned (Z)");
         assertThat(replay.schedule().getTaskId()).isGreaterThan(handle.getTaskId());
         assertThat(replay.skips).hasToString("[" + name + " skipped 1 run due 1970-01-01T01:00:00Z: MISSED]");
-        assertThat(replay.skips.get(0).actualTime()).isEqualTo("1970-01-01T02:30:00Z");
+        assertThat(replay.skips.get(0).skipTime()).isEqualTo("1970-01-01T02:30:00Z");
         assertThat(replay.ends).hasToString("[" + name + " ended: CANCELLED]");
-        assertThat(List.of(replay.skips.get(0).schedule(), replay.ends.get(0).schedule()))
+        assertThat(List.of(replay.skips.get(0).handle(), replay.ends.get(0).handle()))
                 .containsOnly(handle);
     }
 }
