@@ -40,6 +40,22 @@ final class Slot extends WheelEntry {
         return isLinked();
     }
 
+    /** The first deadline of a sorted list, or else {@code Long.MAX_VALUE}. */
+    long sortedBound() {
+        return hasEntries() && !unsorted ? next.deadline : Long.MAX_VALUE;
+    }
+
+    /** The floor of an unsorted list, which is always less than {@code Long.MAX_VALUE}, or else that. */
+    long unsortedBound() {
+        return unsorted ? floor : Long.MAX_VALUE;
+    }
+
+    /** The earliest slot of the child, if there is one. */
+    @Nullable
+    Slot firstBelow() {
+        return child == null ? null : child.firstOf(child.occupiedSlots);
+    }
+
     boolean hasUnsortedWithin() {
         return unsorted || (child != null && child.unsortedSlots != 0);
     }

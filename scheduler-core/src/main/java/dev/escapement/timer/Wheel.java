@@ -121,25 +121,40 @@ final class Wheel {
         }
     }
 
-    /** The first entry, or an unsorted slot that may hide an earlier one, or null when empty. */
+    /**
+     * The first entry, or an unsorted slot that may hide an earlier one, or null when empty.
+     *
+     * <p>Two lists on one path are rare, so they must not have a branch of their own: the JIT would leave it out, and
+     * on meeting it throw away the whole firing path, for milliseconds.
+     */
     private @Nullable WheelEntry front() {
         WheelEntry first = null;
+        long firstDeadline = Long.MAX_VALUE;
         Slot unsorted = null;
-        Slot slot = root;
-        while (true) {
-            if (slot.unsorted) {
-                if (unsorted == null || slot.floor < unsorted.floor) {
-                    unsorted = slot;
-                }
-            } else if (slot.hasEntries() && (first == null || slot.next.deadline < first.deadline)) {
+        long unsortedFloor = Long.MAX_VALUE;
+        for (Slot slot = root; slot != null; slot = slot.firstBelow()) {
+            if (slot.sortedBound() < firstDeadline) {
                 first = slot.next;
+                firstDeadline = first.deadline;
             }
-            Ring ring = slot.child;
-            if (ring == null) {
-                return unsorted != null && (first == null || unsorted.floor < first.deadline) ? unsorted : first;
+            if (slot.unsortedBound() < unsortedFloor) {
+                unsorted = slot;
+                unsortedFloor = slot.floor;
             }
-            slot = ring.firstOf(ring.occupiedSlots);
         }
+        if (unsortedFloor < firstDeadline) {
+            return unsorted;
+        }
+        return first != null ? first : firstAtTheEndOfTime();
+    }
+
+    /** The first entry, given that every deadline is {@code Long.MAX_VALUE}. */
+    private @Nullable WheelEntry firstAtTheEndOfTime() {
+        Slot slot = root;
+        while (slot != null && !slot.hasEntries()) {
+            slot = slot.firstBelow();
+        }
+        return slot == null ? null : slot.next;
     }
 
     private static long boundOf(WheelEntry front) {
@@ -148,10 +163,12 @@ final class Wheel {
 
     private @Nullable Slot firstUnsorted() {
         Slot first = null;
+        long firstFloor = Long.MAX_VALUE;
         Slot slot = root;
         while (true) {
-            if (slot.unsorted && (first == null || slot.floor < first.floor)) {
+            if (slot.unsortedBound() < firstFloor) {
                 first = slot;
+                firstFloor = slot.floor;
             }
             Ring ring = slot.child;
             if (ring == null || ring.unsortedSlots == 0) {
