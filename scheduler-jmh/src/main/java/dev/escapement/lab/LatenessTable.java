@@ -38,8 +38,7 @@ public final class LatenessTable {
                 row.add(micros(outcome.median(trial -> (double) trial.maxNs())));
                 row.add(String.valueOf(outcome.pooled().earlyCount()));
                 row.addAll(spread ? List.of(rangeOfMedians(outcome)) : List.of());
-                jdk.ifPresent(base ->
-                        row.add(Table.figure(base.percentileNs(50) / Math.max(1, outcome.percentileNs(50))) + "x"));
+                jdk.ifPresent(base -> row.add(ratio(base, outcome)));
                 row.addAll(usage ? usageOf(outcome) : List.of());
             } else {
                 row.add(outcome.obstacle());
@@ -51,6 +50,13 @@ public final class LatenessTable {
 
     public static String micros(double nanos) {
         return Table.figure(nanos / 1_000);
+    }
+
+    /** Early firings count as on time in the percentiles, so a ratio would reward them. */
+    private static String ratio(Outcome base, Outcome outcome) {
+        return outcome.pooled().earlyCount() > 0
+                ? "fires early"
+                : Table.figure(base.percentileNs(50) / Math.max(1, outcome.percentileNs(50))) + "x";
     }
 
     private static String rangeOfMedians(Outcome outcome) {

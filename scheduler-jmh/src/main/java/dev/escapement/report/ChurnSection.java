@@ -19,18 +19,26 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** {@link ChurnBenchmark} at several sizes. Each fork has two iterations of warm-up, and two that count. */
+/** {@link ChurnBenchmark} at several sizes. Each fork has its warm-up, and two iterations that count. */
 record ChurnSection(List<Contestant> contestants, List<Integer> sizes, int rounds) implements Section {
-    private static final double FORK_SECONDS = 5;
+    private static final int WARM_UP_ITERATION_MS = 600;
 
     @Override
     public double expectedSeconds() {
-        return FORK_SECONDS
+        return sizes.stream().mapToDouble(ChurnSection::forkSeconds).sum()
                 * rounds
-                * sizes.size()
                 * contestants.stream()
                         .filter(contestant -> contestant.obstacle().isEmpty())
                         .count();
+    }
+
+    /** With a million timers alive, the collector takes about four seconds to settle, whichever timer holds them. */
+    private static int warmUpIterations(int size) {
+        return size < 1_000_000 ? 2 : 8;
+    }
+
+    private static double forkSeconds(int size) {
+        return 3 + warmUpIterations(size) * WARM_UP_ITERATION_MS / 1e3;
     }
 
     @Override
@@ -43,7 +51,7 @@ record ChurnSection(List<Contestant> contestants, List<Integer> sizes, int round
                 for (Contestant contestant : contestants.stream()
                         .filter(each -> !obstacles.containsKey(each))
                         .toList()) {
-                    progress.begin("churn at " + size + ", " + contestant.label(), FORK_SECONDS);
+                    progress.begin("churn at " + size + ", " + contestant.label(), forkSeconds(size));
                     try {
                         results.add(measure(contestant, size));
                     } catch (RunnerException failure) {
@@ -95,8 +103,8 @@ record ChurnSection(List<Contestant> contestants, List<Integer> sizes, int round
                         .include(ChurnBenchmark.class.getName())
                         .param("contestant", contestant.name())
                         .param("pending", String.valueOf(size))
-                        .warmupIterations(2)
-                        .warmupTime(TimeValue.milliseconds(600))
+                        .warmupIterations(warmUpIterations(size))
+                        .warmupTime(TimeValue.milliseconds(WARM_UP_ITERATION_MS))
                         .measurementIterations(2)
                         .measurementTime(TimeValue.milliseconds(700))
                         .verbosity(VerboseMode.SILENT)

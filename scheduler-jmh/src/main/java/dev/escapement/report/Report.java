@@ -60,6 +60,7 @@ public final class Report {
     }
 
     private static List<Section> full(int rounds) {
+        int singleSampleRounds = Math.max(7, rounds);
         List<Contestant> few = List.of(DEFAULT, BUSY_SPIN, JDK);
         List<Contestant> threadSafe = List.of(DEFAULT, JDK, FORK_JOIN, NETTY, KAFKA);
         return List.of(
@@ -88,9 +89,9 @@ public final class Report {
                         false),
                 new LatencySection(
                         "fluent", new Load(Scenario.FLUENT, 1_000, 500, 0), List.of(BUSY_SPIN, JDK), rounds, false),
-                new LatencySection("first", new Load(Scenario.FIRST, 1, 1, 0), few, Math.max(3, rounds), false),
+                new LatencySection("first", new Load(Scenario.FIRST, 1, 1, 0), few, singleSampleRounds, false),
                 new LatencySection(
-                        "first-market", new Load(Scenario.FIRST_MARKET, 1, 1, 0), few, Math.max(3, rounds), false),
+                        "first-market", new Load(Scenario.FIRST_MARKET, 1, 1, 0), few, singleSampleRounds, false),
                 new ChurnSection(threadSafe, List.of(1_000, 100_000, 1_000_000), rounds),
                 new MachineSection(threadSafe, 500_000));
     }
