@@ -5,11 +5,19 @@ import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.escapement.testing.CapturedLog;
+import dev.escapement.timer.HashedWheelTimer;
+import dev.escapement.timer.PolledTimer;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -98,5 +106,41 @@ class ScheduleLogTest {
                     .doesNotContain("inline");
         }
         assertThat(days.runs).hasSize(4);
+    }
+
+    @Test
+    void aPoolIsNoCauseForWarningOnARealTimer() {
+        try (CapturedLog captured = new CapturedLog();
+                HashedWheelTimer timer = new HashedWheelTimer()) {
+            new ScheduledExecutorServiceScheduler(timer)
+                    .schedule(() -> {})
+                    .withExecutor(run -> new Thread(run).start())
+                    .start()
+                    .completion()
+                    .join();
+            assertThat(captured.text()).doesNotContain("another thread");
+        }
+    }
+
+    @Test
+    void theTimerKnowsAWakeUpByItsSchedulesName() {
+        PolledTimer timer = new PolledTimer();
+        AtomicReference<String> seen = new AtomicReference<>();
+        Turn turn = new Turn(
+                new SchedulerContext(
+                        new ScheduledThreadPoolExecutor(0) {
+                            @Override
+                            public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
+                                seen.set(task.toString());
+                                return timer.schedule(task, delay, unit);
+                            }
+                        },
+                        Clock.systemUTC(),
+                        null),
+                new Settings(7, ZoneOffset.UTC),
+                refusal -> {},
+                () -> {});
+        turn.restUntil(0);
+        assertThat(seen).hasValue("schedule-7");
     }
 }

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.time.Month;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
@@ -102,5 +103,10 @@ class WordsTest {
         assertThat(replay.ends).hasToString("[" + name + " ended: CANCELLED]");
         assertThat(List.of(replay.skips.get(0).handle(), replay.ends.get(0).handle()))
                 .containsOnly(handle);
+    }
+
+    @Test
+    void monthsAreNamed() {
+        assertThat(DateRule.inMonths(Month.JUNE, Month.MARCH)).hasToString("days in March, June");
     }
 }
