@@ -20,6 +20,7 @@ final class ReportCommand extends Subcommand {
 
     @Option(
             names = "--rounds",
+            paramLabel = "ROUNDS",
             description =
                     "Alternating trials of each contestant. Figures are their medians. By default 3, or 1 if quick.")
     @Nullable
