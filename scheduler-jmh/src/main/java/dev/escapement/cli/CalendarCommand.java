@@ -54,7 +54,7 @@ final class CalendarCommand extends Subcommand {
     @Option(names = "--month-first", description = "Read 03/04/2026 as 4 March.")
     boolean monthFirst;
 
-    @Option(names = "--charset", description = "The file's encoding.")
+    @Option(names = "--charset", paramLabel = "NAME", description = "The file's encoding.")
     @Nullable
     Charset charset;
 

@@ -8,7 +8,7 @@ import picocli.CommandLine.Option;
 
 @Command(name = "clocks", description = "Measure what each clock costs to read.")
 final class ClocksCommand extends Subcommand {
-    @Option(names = "--samples", description = "Samples of each clock, of a hundred reads each.")
+    @Option(names = "--samples", paramLabel = "COUNT", description = "Samples of each clock, of a hundred reads each.")
     int samples = 10_000;
 
     @Override

@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 final class DemoCommand extends Subcommand {
     private static final Duration INTERVAL = Duration.ofMillis(2);
 
-    @Option(names = "--runs", description = "Runs for each timer.")
+    @Option(names = "--runs", paramLabel = "COUNT", description = "Runs for each timer.")
     int runs = 1_000;
 
     @Override

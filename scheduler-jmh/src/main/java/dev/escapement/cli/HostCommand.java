@@ -9,7 +9,10 @@ import picocli.CommandLine.Option;
 
 @Command(name = "host", description = "Check this host's settings. Exits with 1 on a serious finding.")
 final class HostCommand extends Subcommand {
-    @Option(names = "--cpu", description = "The CPU that the timer will be pinned to. By default the last one allowed.")
+    @Option(
+            names = "--cpu",
+            paramLabel = "CPU",
+            description = "The CPU that the timer will be pinned to. By default the last one allowed.")
     @Nullable
     Integer cpu;
 

@@ -9,7 +9,10 @@ import picocli.CommandLine.Option;
         name = "jitter",
         description = "Count the outliers of a fixed piece of work: idle and loaded; normal, pinned and SCHED_FIFO.")
 final class JitterCommand extends Subcommand {
-    @Option(names = "--samples", description = "Samples for each row. A row also ends after five seconds.")
+    @Option(
+            names = "--samples",
+            paramLabel = "COUNT",
+            description = "Samples for each row. A row also ends after five seconds.")
     int samples = 1_000_000;
 
     @Override

@@ -21,11 +21,12 @@ import picocli.CommandLine.Option;
 
 @Command(name = "latency", description = "Measure how late each timer fires, each in a JVM of its own.")
 final class LatencyCommand extends Subcommand {
-    @Option(names = "--scenario", description = "One of ${COMPLETION-CANDIDATES}.")
+    @Option(names = "--scenario", paramLabel = "NAME", description = "One of ${COMPLETION-CANDIDATES}.")
     Scenario scenario = Scenario.STEADY;
 
     @Option(
             names = "--contestants",
+            paramLabel = "NAME",
             split = ",",
             showDefaultValue = CommandLine.Help.Visibility.NEVER,
             description = "Any of ${COMPLETION-CANDIDATES}. By default all.")
@@ -33,18 +34,25 @@ final class LatencyCommand extends Subcommand {
 
     @Option(
             names = "--samples",
+            paramLabel = "COUNT",
             description = "Timers to measure. By default 2500; 1000000 for CROWD, 3 for BYSTANDER.")
     @Nullable
     Integer samples;
 
-    @Option(names = "--rate", description = "Timers per second.")
+    @Option(names = "--rate", paramLabel = "RATE", description = "Timers per second.")
     int ratePerSecond = 500;
 
-    @Option(names = "--background", description = "Other timers pending. By default none; 1000000 for BYSTANDER.")
+    @Option(
+            names = "--background",
+            paramLabel = "COUNT",
+            description = "Other timers pending. By default none; 1000000 for BYSTANDER.")
     @Nullable
     Integer background;
 
-    @Option(names = "--rounds", description = "Trials of each contestant, in turn. Figures are their medians.")
+    @Option(
+            names = "--rounds",
+            paramLabel = "COUNT",
+            description = "Trials of each contestant, in turn. Figures are their medians.")
     int rounds = 1;
 
     @Option(names = "--save", paramLabel = "DIRECTORY", description = "Write each trial there as an .hgrm file.")

@@ -20,7 +20,7 @@ final class ReportCommand extends Subcommand {
 
     @Option(
             names = "--rounds",
-            paramLabel = "ROUNDS",
+            paramLabel = "COUNT",
             description =
                     "Alternating trials of each contestant. Figures are their medians. By default 3, or 1 if quick.")
     @Nullable

@@ -11,13 +11,16 @@ import picocli.CommandLine.Option;
 
 @Command(name = "soak", description = "Run a mixed load with faults, and account for every timer.")
 final class SoakCommand extends Subcommand {
-    @Option(names = "--timers", description = "Stop after this many.")
+    @Option(names = "--timers", paramLabel = "COUNT", description = "Stop after this many.")
     long timers = 100_000_000;
 
-    @Option(names = "--seconds", description = "Or after this long, and the round that is under way.")
+    @Option(
+            names = "--seconds",
+            paramLabel = "SECONDS",
+            description = "Or after this long, and the round that is under way.")
     long seconds = 600;
 
-    @Option(names = "--seed", description = "Chooses the mix and the faults.")
+    @Option(names = "--seed", paramLabel = "SEED", description = "Chooses the mix and the faults.")
     long seed = 1;
 
     @Override
