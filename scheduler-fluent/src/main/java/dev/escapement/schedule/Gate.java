@@ -4,11 +4,25 @@ import dev.escapement.calendar.CalendarRangeException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** The last word on whether a run that is due happens: its exclusions, its lateness and its claim, in that order. */
-record Gate(Plan plan, ScheduleClock clock) {
+/**
+ * The last word on whether a run that is due happens: its exclusions, its lateness and its claim, in that order. For the
+ * holder of the schedule's {@link Turn} alone.
+ */
+final class Gate {
     /** Why the run is skipped. */
     record Verdict(Skip.Reason reason, @Nullable Throwable cause) {
         static final Verdict PAUSED = new Verdict(Skip.Reason.PAUSED, null);
+    }
+
+    private final Plan plan;
+    private final ScheduleClock clock;
+
+    /** A run that a step back puts off is judged again, and a second claim would lose to its own first. */
+    private @Nullable Instant lastClaimed;
+
+    Gate(Plan plan, ScheduleClock clock) {
+        this.plan = plan;
+        this.clock = clock;
     }
 
     /** Returns null if it may run. */
@@ -19,7 +33,7 @@ record Gate(Plan plan, ScheduleClock clock) {
             verdict = checkLateness(occurrence);
         }
         RunClaim claim = plan.settings.claim;
-        if (verdict == null && claim != null) {
+        if (verdict == null && claim != null && !wallTime.equals(lastClaimed)) {
             verdict = ask(claim, wallTime);
             return verdict == null ? checkLateness(occurrence) : verdict;
         }
@@ -46,9 +60,11 @@ record Gate(Plan plan, ScheduleClock clock) {
 
     private @Nullable Verdict ask(RunClaim claim, Instant wallTime) {
         try {
-            return claim.tryClaim(plan.settings.name(), wallTime)
-                    ? null
-                    : new Verdict(Skip.Reason.CLAIMED_ELSEWHERE, null);
+            if (!claim.tryClaim(plan.settings.name(), wallTime)) {
+                return new Verdict(Skip.Reason.CLAIMED_ELSEWHERE, null);
+            }
+            lastClaimed = wallTime;
+            return null;
         } catch (Throwable failure) {
             return new Verdict(Skip.Reason.CLAIM_FAILED, failure);
         } finally {

@@ -119,8 +119,8 @@ final class LiveSchedule<T> implements ScheduleHandle<T> {
             return;
         }
         Occurrence chosen = plan.choose(due, clock.now(), clock.wallShiftNs());
-        previous = chosen;
-        if (chosen.time().isAfter(due.time())) {
+        boolean missedSome = chosen.time().isAfter(due.time());
+        if (missedSome) {
             runner.skip(
                     Skip.Reason.MISSED, clock.onWallClock(due), plan.countMissed(due, chosen), clock.wallNow(), null);
             clock.read();
@@ -129,6 +129,12 @@ final class LiveSchedule<T> implements ScheduleHandle<T> {
         Gate.Verdict verdict = paused
                 ? Gate.Verdict.PAUSED
                 : refusal != null ? new Gate.Verdict(Skip.Reason.REJECTED, refusal) : gate.judge(chosen, shown.time());
+        if (verdict == null && clock.remainingNs(chosen.time()) > 0) {
+            // The wall clock has stepped back since the run was found due, so it is planned again.
+            previous = missedSome ? plan.lastMissed(due, chosen) : previous;
+            return;
+        }
+        previous = chosen;
         if (verdict != null) {
             runner.skip(verdict.reason(), shown, 1, clock.wallNow(), verdict.cause());
         } else if (ending.get() == null) {

@@ -82,6 +82,10 @@ final class Plan {
         return timeline.count(due, chosen);
     }
 
+    Occurrence lastMissed(Occurrence due, Occurrence chosen) {
+        return timeline.latest(due, chosen.time().minusNanos(1));
+    }
+
     /** Why a run that starts now would be too late, or null. */
     Skip.@Nullable Reason tooLate(Occurrence occurrence, Instant now) {
         Instant expiry = occurrence.expiry();
