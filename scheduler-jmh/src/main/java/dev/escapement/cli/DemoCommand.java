@@ -1,46 +1,49 @@
 package dev.escapement.cli;
 
-import dev.escapement.lab.FluentLateness;
-import dev.escapement.lab.Lateness;
+import dev.escapement.lab.LatencyLab;
 import dev.escapement.lab.LatenessTable;
+import dev.escapement.lab.Load;
 import dev.escapement.lab.Outcome;
+import dev.escapement.lab.Scenario;
 import dev.escapement.peers.Contestant;
+import java.io.IOException;
 import java.io.PrintWriter;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ScheduledExecutorService;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(
         name = "demo",
-        description = "Fire real timers through the fluent API, beside the JDK's scheduler; then replay a week.")
+        description = "Fire real timers, cold and then warm, beside the JDK's scheduler; then replay a week.")
 final class DemoCommand extends Subcommand {
-    private static final Duration INTERVAL = Duration.ofMillis(2);
+    private static final List<Contestant> CONTESTANTS = List.of(Contestant.DEFAULT, Contestant.JDK);
 
-    @Option(names = "--runs", paramLabel = "COUNT", description = "Runs for each timer.")
+    @Option(names = "--runs", paramLabel = "COUNT", description = "Runs for each timer; at most 300 of them when cold.")
     int runs = 1_000;
 
     @Override
-    int run(PrintWriter out) {
+    int run(PrintWriter out) throws IOException, InterruptedException {
         checkRange("--runs", runs, 1, 1_000_000);
+        Load sparse = Scenario.SPARSE.usualLoad();
+        int coldRuns = Math.min(runs, sparse.samples());
+        out.println("Cold: " + coldRuns + " timers, " + sparse.ratePerSecond()
+                + " a second, in a fresh JVM with no warm-up.");
+        out.println("timer.schedule(task, 1 to 5, MILLISECONDS)");
+        boolean ranCold = compare(new Load(Scenario.SPARSE, coldRuns, sparse.ratePerSecond(), 0), out);
+
+        out.println("Warm: after 30,000 runs that are not measured.");
         out.println("scheduler.scheduleWithRun(task).repeat(Duration.ofMillis(2), " + runs + ").aligned().start()");
-        out.println();
-        List<Outcome> outcomes = new ArrayList<>();
-        for (Contestant contestant : List.of(Contestant.BUSY_SPIN, Contestant.DEFAULT, Contestant.JDK)) {
-            ScheduledExecutorService executor = contestant.startExecutor();
-            try {
-                FluentLateness.warmUp(executor);
-                Lateness lateness = Lateness.of(FluentLateness.measure(executor, INTERVAL, runs));
-                outcomes.add(new Outcome(contestant.name(), contestant.label(), List.of(lateness), ""));
-            } finally {
-                executor.shutdownNow();
-            }
-        }
-        out.print(LatenessTable.of(outcomes));
-        out.println();
+        boolean ranWarm = compare(new Load(Scenario.FLUENT, runs, 500, 0), out);
+
         ThanksgivingWeek.replay(out);
-        return 0;
+        return ranCold && ranWarm ? 0 : 1;
+    }
+
+    private static boolean compare(Load load, PrintWriter out) throws IOException, InterruptedException {
+        out.println();
+        out.flush();
+        List<Outcome> outcomes = LatencyLab.compare(load, CONTESTANTS, 1, label -> {});
+        out.println(LatenessTable.of(outcomes));
+        return outcomes.stream().allMatch(Outcome::ran);
     }
 }

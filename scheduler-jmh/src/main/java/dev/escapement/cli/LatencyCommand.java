@@ -35,12 +35,13 @@ final class LatencyCommand extends Subcommand {
     @Option(
             names = "--samples",
             paramLabel = "COUNT",
-            description = "Timers to measure. By default 2500; 1000000 for CROWD, 3 for BYSTANDER.")
+            description = "Timers to measure. By default 2500; 300 if sparse, 1000000 in a crowd, 3 for BYSTANDER.")
     @Nullable
     Integer samples;
 
-    @Option(names = "--rate", paramLabel = "RATE", description = "Timers per second.")
-    int ratePerSecond = 500;
+    @Option(names = "--rate", paramLabel = "RATE", description = "Timers per second. By default 500; 40 if sparse.")
+    @Nullable
+    Integer ratePerSecond;
 
     @Option(
             names = "--background",
@@ -62,12 +63,12 @@ final class LatencyCommand extends Subcommand {
     @Override
     int run(PrintWriter out) throws IOException, InterruptedException {
         checkRange("--rounds", rounds, 1, 1_000);
+        Load usual = scenario.usualLoad();
         Load load = new Load(
                 scenario,
-                requireNonNullElse(
-                        samples, scenario == Scenario.CROWD ? 1_000_000 : scenario == Scenario.BYSTANDER ? 3 : 2_500),
-                ratePerSecond,
-                requireNonNullElse(background, scenario == Scenario.BYSTANDER ? 1_000_000 : 0));
+                requireNonNullElse(samples, usual.samples()),
+                requireNonNullElse(ratePerSecond, usual.ratePerSecond()),
+                requireNonNullElse(background, usual.background()));
         if (directory != null) {
             Files.createDirectories(directory);
         }

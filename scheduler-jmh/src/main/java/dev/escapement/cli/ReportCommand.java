@@ -13,10 +13,13 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "report", description = "Run the whole comparison, in about fifteen minutes, into one HTML page.")
+@Command(name = "report", description = "Run the comparison, in about ten minutes, into one HTML page.")
 final class ReportCommand extends Subcommand {
     @Option(names = "--quick", description = "Fewer contestants and loads, in about two minutes.")
     boolean quick;
+
+    @Option(names = "--full", description = "Every contestant and load, in about twenty-five minutes.")
+    boolean full;
 
     @Option(
             names = "--rounds",
@@ -37,12 +40,16 @@ final class ReportCommand extends Subcommand {
     int run(PrintWriter out) throws IOException, InterruptedException {
         int rounds = requireNonNullElse(givenRounds, quick ? 1 : 3);
         checkRange("--rounds", rounds, 1, 100);
+        if (quick && full) {
+            throw new IllegalArgumentException("Give --quick or --full, not both");
+        }
+        Report.Extent extent = quick ? Report.Extent.QUICK : full ? Report.Extent.FULL : Report.Extent.USUAL;
         Path target = directory != null
                 ? directory
                 : Path.of(
                         "results",
                         DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss").format(LocalDateTime.now(ZoneOffset.UTC)));
-        out.println(Report.write(target, quick, rounds, this::progress));
+        out.println(Report.write(target, extent, rounds, this::progress));
         return 0;
     }
 }

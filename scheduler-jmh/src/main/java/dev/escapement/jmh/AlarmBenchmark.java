@@ -2,7 +2,7 @@ package dev.escapement.jmh;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.escapement.peers.Chore;
+import dev.escapement.peers.BenchmarkTask;
 import dev.escapement.timer.Alarm;
 import dev.escapement.timer.HashedWheelTimer;
 import java.util.SplittableRandom;
@@ -33,8 +33,9 @@ public class AlarmBenchmark {
     static final int BATCH = 1_000 * 1_024;
 
     private final HashedWheelTimer timer = new HashedWheelTimer();
-    private final Alarm[] alarms =
-            Stream.generate(() -> timer.newAlarm(Chore.NOTHING)).limit(1_000).toArray(Alarm[]::new);
+    private final Alarm[] alarms = Stream.generate(() -> timer.newAlarm(BenchmarkTask.NOTHING))
+            .limit(1_000)
+            .toArray(Alarm[]::new);
     private final SplittableRandom random = new SplittableRandom(1);
 
     @TearDown
@@ -51,7 +52,7 @@ public class AlarmBenchmark {
                 alarm.setAt(nowNanoTime + Pending.nextDelayNs(random));
             }
         }
-        return timer.submit(Chore.NOTHING).get();
+        return timer.submit(BenchmarkTask.NOTHING).get();
     }
 
     /** The same, reading the clock for each. */
@@ -62,6 +63,6 @@ public class AlarmBenchmark {
                 alarm.setAfter(Pending.nextDelayNs(random), NANOSECONDS);
             }
         }
-        return timer.submit(Chore.NOTHING).get();
+        return timer.submit(BenchmarkTask.NOTHING).get();
     }
 }

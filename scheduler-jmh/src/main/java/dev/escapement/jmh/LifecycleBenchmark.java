@@ -3,8 +3,8 @@ package dev.escapement.jmh;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.escapement.peers.Chore;
-import dev.escapement.peers.Contender;
+import dev.escapement.peers.BenchmarkTask;
+import dev.escapement.peers.TimerAdapter;
 import java.util.SplittableRandom;
 import java.util.concurrent.CountDownLatch;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -42,7 +42,7 @@ public class LifecycleBenchmark {
         public void fill(TimerState shared) throws InterruptedException {
             SplittableRandom random = new SplittableRandom(1);
             for (int i = 0; i < shared.pending; i++) {
-                shared.timer.schedule(Chore.NOTHING, HOURS.toNanos(1) + Pending.nextDelayNs(random));
+                shared.timer.schedule(BenchmarkTask.NOTHING, HOURS.toNanos(1) + Pending.nextDelayNs(random));
             }
             shared.timer.settle();
         }
@@ -52,14 +52,14 @@ public class LifecycleBenchmark {
         private final Object[] handles = new Object[BATCH];
         private final SplittableRandom random = new SplittableRandom(2);
 
-        final void schedule(Contender timer) throws InterruptedException {
+        final void schedule(TimerAdapter timer) throws InterruptedException {
             for (int i = 0; i < BATCH; i++) {
-                handles[i] = timer.schedule(Chore.NOTHING, Pending.nextDelayNs(random));
+                handles[i] = timer.schedule(BenchmarkTask.NOTHING, Pending.nextDelayNs(random));
             }
             timer.settle();
         }
 
-        final void cancel(Contender timer) throws InterruptedException {
+        final void cancel(TimerAdapter timer) throws InterruptedException {
             for (Object handle : handles) {
                 timer.cancel(handle);
             }
@@ -97,7 +97,7 @@ public class LifecycleBenchmark {
     @Benchmark
     public void expire(TimerState shared, Background unused) throws InterruptedException {
         CountDownLatch unfired = new CountDownLatch(BATCH);
-        Chore task = Chore.of(unfired::countDown);
+        BenchmarkTask task = BenchmarkTask.of(unfired::countDown);
         for (int i = 0; i < BATCH; i++) {
             shared.timer.schedule(task, 1_000_000);
         }

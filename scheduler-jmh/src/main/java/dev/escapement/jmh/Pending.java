@@ -1,21 +1,21 @@
 package dev.escapement.jmh;
 
-import dev.escapement.peers.Chore;
-import dev.escapement.peers.Contender;
+import dev.escapement.peers.BenchmarkTask;
+import dev.escapement.peers.TimerAdapter;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 
 /** A ring of pending timers, 30 to 60 seconds ahead, oldest first. For one thread. */
 final class Pending {
-    private final Contender timer;
+    private final TimerAdapter timer;
     private final Object[] handles;
     private final SplittableRandom random = new SplittableRandom(1);
     private int oldest;
 
-    Pending(Contender timer, int count) {
+    Pending(TimerAdapter timer, int count) {
         this.timer = timer;
         handles = new Object[count];
-        Arrays.setAll(handles, index -> timer.schedule(Chore.NOTHING, nextDelayNs(random)));
+        Arrays.setAll(handles, index -> timer.schedule(BenchmarkTask.NOTHING, nextDelayNs(random)));
     }
 
     static long nextDelayNs(SplittableRandom random) {
@@ -25,7 +25,7 @@ final class Pending {
     void replaceOldest(int times) {
         for (int i = 0; i < times; i++) {
             timer.cancel(handles[oldest]);
-            handles[oldest] = timer.schedule(Chore.NOTHING, nextDelayNs(random));
+            handles[oldest] = timer.schedule(BenchmarkTask.NOTHING, nextDelayNs(random));
             oldest = oldest + 1 == handles.length ? 0 : oldest + 1;
         }
     }

@@ -2,7 +2,7 @@ package dev.escapement.jmh;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.escapement.peers.Chore;
+import dev.escapement.peers.BenchmarkTask;
 import dev.escapement.timer.Alarm;
 import dev.escapement.timer.PolledTimer;
 import org.HdrHistogram.Histogram;
@@ -31,7 +31,7 @@ public class RecorderBenchmark {
 
     private long nowNs;
     private final PolledTimer timer = PolledTimer.builder().clock(() -> nowNs).build();
-    private final Alarm alarm = timer.newAlarm(Chore.NOTHING);
+    private final Alarm alarm = timer.newAlarm(BenchmarkTask.NOTHING);
 
     @Setup
     public void start() {

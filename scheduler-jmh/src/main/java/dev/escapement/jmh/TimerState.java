@@ -1,7 +1,7 @@
 package dev.escapement.jmh;
 
-import dev.escapement.peers.Contender;
 import dev.escapement.peers.Contestant;
+import dev.escapement.peers.TimerAdapter;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -18,7 +18,7 @@ public class TimerState {
     @Param({"1000", "100000", "1000000", "10000000"})
     public int pending;
 
-    Contender timer;
+    TimerAdapter timer;
 
     @Setup
     public void start() {

@@ -26,7 +26,7 @@ public final class LatencyLab {
             outcomes.add(new Outcome(contestant.name(), contestant.label(), new ArrayList<>(), obstacle));
         }
         if (load.scenario().hasFloor()) {
-            outcomes.add(new Outcome(Trial.FLOOR, "Floor: a bare spin", new ArrayList<>(), ""));
+            outcomes.add(new Outcome(Trial.FLOOR, "Floor: a bare spin and call", new ArrayList<>(), ""));
         }
         for (int round = 0; round < rounds; round++) {
             for (int i = 0; i < outcomes.size(); i++) {
@@ -45,7 +45,8 @@ public final class LatencyLab {
             List<String> arguments = new ArrayList<>(List.of(outcome.id()));
             arguments.addAll(load.arguments());
             arguments.add(samples.toString());
-            ChildJvm.run(ChildJvm.LARGE, Trial.class, arguments);
+            // A trial prints nothing but warnings, which must not be lost.
+            ChildJvm.run(ChildJvm.LARGE, Trial.class, arguments, System.err::println);
             outcome.trials().add(Lateness.read(samples));
             return outcome;
         } catch (IOException failure) {

@@ -39,18 +39,19 @@ public record Load(Scenario scenario, int samples, int ratePerSecond, int backgr
     public String describe() {
         String rest = background == 0 ? "" : String.format(Locale.ROOT, ", %,d others pending", background);
         return switch (scenario) {
-            case CROWD -> String.format(Locale.ROOT, "%,d timers due within one second%s", samples, rest);
-            case BYSTANDER -> String.format(Locale.ROOT, "a timer 1 us ahead of %,d equal deadlines", background);
-            case FIRST -> "the first timer of a fresh JVM";
-            case FIRST_MARKET -> "the first run of a market schedule in a fresh JVM";
-            default ->
-                String.format(
-                        Locale.ROOT,
-                        "%s, %,d timers at %,d/s%s",
-                        scenario.name().toLowerCase(Locale.ROOT),
-                        samples,
-                        ratePerSecond,
-                        rest);
+            case SPARSE, SPARSE_AT -> "cold, " + arrivals() + rest;
+            case FIRST_CROWD ->
+                String.format(Locale.ROOT, "cold, a JVM's first %,d timers due within one second%s", samples, rest);
+            case FIRST -> "cold, the first timer of a JVM";
+            case FIRST_MARKET -> "cold, the first run of a market schedule in a JVM";
+            case CROWD -> String.format(Locale.ROOT, "warm, %,d timers due within one second%s", samples, rest);
+            case BYSTANDER -> String.format(Locale.ROOT, "warm, a timer 1 us ahead of %,d equal deadlines", background);
+            case STEADY, STEADY_AT, POISSON, BURST, FLUENT -> "warm, " + arrivals() + rest;
         };
+    }
+
+    private String arrivals() {
+        String name = scenario.name().toLowerCase(Locale.ROOT).replace("_at", " by scheduleAt");
+        return String.format(Locale.ROOT, "%s, %,d timers at %,d/s", name, samples, ratePerSecond);
     }
 }

@@ -2,8 +2,8 @@ package dev.escapement.lab;
 
 import static java.util.concurrent.TimeUnit.MINUTES;
 
-import dev.escapement.peers.Chore;
-import dev.escapement.peers.Contender;
+import dev.escapement.peers.BenchmarkTask;
+import dev.escapement.peers.TimerAdapter;
 import java.util.Arrays;
 import java.util.concurrent.CountDownLatch;
 
@@ -13,7 +13,7 @@ final class Probes {
     private final long[] dueNanoTimes;
     private final CountDownLatch unfired;
 
-    private static final class Probe extends Chore {
+    private static final class Probe extends BenchmarkTask {
         private final CountDownLatch unfired;
         long firedNanoTime;
 
@@ -37,13 +37,19 @@ final class Probes {
     }
 
     /** Lateness counts from before the call, so the time that {@code schedule} takes to read its clock is in it. */
-    void scheduleAfter(Contender timer, int index, long delayNs) {
+    void scheduleAfter(TimerAdapter timer, int index, long delayNs) {
         dueNanoTimes[index] = timer.scheduleTimed(probes[index], delayNs) + delayNs;
     }
 
-    void scheduleAt(Contender timer, int index, long dueNanoTime) {
+    void scheduleAt(TimerAdapter timer, int index, long dueNanoTime) {
         timer.scheduleAt(probes[index], dueNanoTime);
         dueNanoTimes[index] = dueNanoTime;
+    }
+
+    /** For a caller that runs the task itself. */
+    Runnable dueAt(int index, long dueNanoTime) {
+        dueNanoTimes[index] = dueNanoTime;
+        return probes[index];
     }
 
     long[] awaitLatenessNs() throws InterruptedException {

@@ -3,12 +3,24 @@ package dev.escapement.lab;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
 
 /** When each timer of a load arrives and how far ahead it is due. It is seeded, so every contestant gets the same. */
 record Timetable(List<Entry> entries) {
     private static final int BURST_SIZE = 100;
 
     record Entry(long arrivalNs, long delayNs) {}
+
+    static Timetable of(Load load) {
+        return of(load.scenario(), load.samples(), load.ratePerSecond());
+    }
+
+    /** Parks, so that the load leaves the contestant a core. */
+    static void sleepUntil(long nanoTime) {
+        for (long leftNs = nanoTime - System.nanoTime(); leftNs > 0; leftNs = nanoTime - System.nanoTime()) {
+            LockSupport.parkNanos(leftNs);
+        }
+    }
 
     static Timetable of(Scenario scenario, int count, int ratePerSecond) {
         SplittableRandom random = new SplittableRandom(1);

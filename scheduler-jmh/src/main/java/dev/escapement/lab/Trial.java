@@ -1,19 +1,15 @@
 package dev.escapement.lab;
 
 import static java.util.concurrent.TimeUnit.HOURS;
-import static java.util.concurrent.TimeUnit.MINUTES;
 
-import dev.escapement.peers.Chore;
-import dev.escapement.peers.Contender;
+import dev.escapement.peers.BenchmarkTask;
 import dev.escapement.peers.Contestant;
+import dev.escapement.peers.TimerAdapter;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,12 +17,14 @@ import org.jspecify.annotations.Nullable;
  * does, so a stall cannot hide samples.
  */
 public final class Trial {
-    /** In place of a contestant: a bare spin on the same deadlines, which is the best that the machine allows. */
-    static final String FLOOR = "FLOOR";
+    /** In place of a contestant: {@link BareSpin}. */
+    public static final String FLOOR = "FLOOR";
 
     private static final int WARM_UP_ROUNDS = 15;
     private static final int WARM_UP_SIZE = 2_000;
-    private static final long FIRST_DELAY_NS = 200_000_000;
+    private static final long FIRST_DELAY_NS = 500_000_000;
+    private static final int ORDINARY_TIMERS = 100_000;
+    private static final long FIRST_CROWD_LEAD_NS = 5_000_000_000L;
 
     private final Load load;
     private @Nullable Usage before;
@@ -53,84 +51,61 @@ public final class Trial {
         System.exit(0);
     }
 
-    private long[] run(Contestant contestant) throws Exception {
-        if (load.scenario() == Scenario.FIRST_MARKET) {
-            return new long[] {FluentLateness.ofFirstMarketRun(contestant.startExecutor())};
-        }
-        if (load.scenario() == Scenario.FLUENT) {
-            ScheduledExecutorService executor = contestant.startExecutor();
-            FluentLateness.warmUp(executor);
-            beginMeasuring();
-            return FluentLateness.measure(
-                    executor, Duration.ofNanos(Math.max(1, 1_000_000 / load.ratePerSecond()) * 1_000L), load.samples());
-        }
-        Contender timer = contestant.start();
-        if (load.scenario() == Scenario.FIRST) {
-            Probes probe = new Probes(1);
-            probe.scheduleAfter(timer, 0, FIRST_DELAY_NS);
-            return probe.awaitLatenessNs();
-        }
-        warmUp(timer);
-        if (load.scenario() == Scenario.BYSTANDER) {
-            return bystanders(timer);
-        }
-        SplittableRandom random = new SplittableRandom(2);
-        for (int i = 0; i < load.background(); i++) {
-            timer.schedule(Chore.NOTHING, random.nextLong(HOURS.toNanos(1), HOURS.toNanos(2)));
-        }
-        timer.settle();
-        if (load.scenario() == Scenario.CROWD) {
-            crowd(timer, new Probes(Math.min(load.samples(), 200_000)), Math.min(load.samples(), 200_000));
-            Probes probes = new Probes(load.samples());
-            beginMeasuring();
-            return crowd(timer, probes, load.samples());
-        }
-        Timetable timetable = Timetable.of(load.scenario(), load.samples(), load.ratePerSecond());
+    private long[] run(Contestant contestant) throws InterruptedException {
+        return switch (load.scenario()) {
+            case SPARSE, SPARSE_AT -> sparse(contestant);
+            case FIRST_CROWD -> firstCrowd(contestant.start());
+            case FIRST -> first(contestant.start());
+            case FIRST_MARKET -> new long[] {FluentLateness.ofFirstMarketRun(contestant.startExecutor())};
+            case STEADY, STEADY_AT, POISSON, BURST -> steady(warmedUp(contestant));
+            case CROWD -> secondCrowd(warmedUp(contestant));
+            case BYSTANDER -> bystanders(warmedUp(contestant));
+            case FLUENT -> fluent(contestant.startExecutor());
+        };
+    }
+
+    /** The timer starts last, so that it has no time to itself before the first arrival. */
+    private long[] sparse(Contestant contestant) throws InterruptedException {
+        Timetable timetable = Timetable.of(load);
+        Probes probes = new Probes(load.samples());
+        beginMeasuring();
+        TimerAdapter timer = contestant.start();
+        addBackground(timer);
+        return follow(timetable, timer, probes);
+    }
+
+    private long[] firstCrowd(TimerAdapter timer) throws InterruptedException {
+        follow(Timetable.of(Scenario.POISSON, ORDINARY_TIMERS, 50_000), timer, new Probes(ORDINARY_TIMERS));
+        addBackground(timer);
+        Probes probes = new Probes(load.samples());
+        beginMeasuring();
+        return crowd(timer, probes, load.samples(), FIRST_CROWD_LEAD_NS);
+    }
+
+    private static long[] first(TimerAdapter timer) throws InterruptedException {
+        Probes probe = new Probes(1);
+        probe.scheduleAfter(timer, 0, FIRST_DELAY_NS);
+        return probe.awaitLatenessNs();
+    }
+
+    private long[] steady(TimerAdapter timer) throws InterruptedException {
+        addBackground(timer);
+        Timetable timetable = Timetable.of(load);
         Probes probes = new Probes(load.samples());
         beginMeasuring();
         return follow(timetable, timer, probes);
     }
 
-    private static void warmUp(Contender timer) throws InterruptedException {
-        Timetable dense = Timetable.of(Scenario.POISSON, WARM_UP_SIZE, 50_000);
-        for (int round = 0; round < WARM_UP_ROUNDS; round++) {
-            follow(dense, timer, new Probes(WARM_UP_SIZE));
-        }
-        // Sparse timers take other branches than dense ones, and those need compiling too.
-        follow(Timetable.of(Scenario.STEADY, 15_000, 8_000), timer, new Probes(15_000));
-        follow(Timetable.of(Scenario.STEADY, 500, 500), timer, new Probes(500));
+    private long[] secondCrowd(TimerAdapter timer) throws InterruptedException {
+        addBackground(timer);
+        int practice = Math.min(load.samples(), 200_000);
+        crowd(timer, new Probes(practice), practice, leadNs(practice));
+        Probes probes = new Probes(load.samples());
+        beginMeasuring();
+        return crowd(timer, probes, load.samples(), leadNs(load.samples()));
     }
 
-    private void beginMeasuring() {
-        System.gc();
-        before = Usage.now();
-    }
-
-    private static long[] follow(Timetable timetable, Contender timer, Probes probes) throws InterruptedException {
-        long startNanoTime = System.nanoTime();
-        for (int i = 0; i < timetable.entries().size(); i++) {
-            Timetable.Entry entry = timetable.entries().get(i);
-            sleepUntil(startNanoTime + entry.arrivalNs());
-            probes.scheduleAfter(timer, i, entry.delayNs());
-        }
-        return probes.awaitLatenessNs();
-    }
-
-    /** Long enough for the slowest contestant to take them all in. */
-    private static long leadNs(int count) {
-        return 200_000_000 + 2_000L * count;
-    }
-
-    private static long[] crowd(Contender timer, Probes probes, int count) throws InterruptedException {
-        SplittableRandom random = new SplittableRandom(3);
-        long startNanoTime = System.nanoTime() + leadNs(count);
-        for (int i = 0; i < count; i++) {
-            probes.scheduleAt(timer, i, startNanoTime + random.nextLong(Math.min(1_000_000_000, 1_000L * count)));
-        }
-        return probes.awaitLatenessNs();
-    }
-
-    private long[] bystanders(Contender timer) throws InterruptedException {
+    private long[] bystanders(TimerAdapter timer) throws InterruptedException {
         long[] latenessNs = new long[load.samples()];
         beginMeasuring();
         for (int round = 0; round < latenessNs.length; round++) {
@@ -145,42 +120,74 @@ public final class Trial {
         return latenessNs;
     }
 
-    private long[] floor() throws Exception {
-        Timetable timetable = Timetable.of(load.scenario(), load.samples(), load.ratePerSecond());
-        long[] dueNs = timetable.entries().stream()
-                .mapToLong(entry -> entry.arrivalNs() + entry.delayNs())
-                .sorted()
-                .toArray();
-        for (int i = 0; i < 50_000; i++) {
-            overshootNs(System.nanoTime() + 2_000);
-        }
-        long[] latenessNs = new long[dueNs.length];
+    private long[] fluent(ScheduledExecutorService executor) {
+        FluentLateness.warmUp(executor);
         beginMeasuring();
-        long startNanoTime = System.nanoTime() + 10_000_000;
-        CountDownLatch done = new CountDownLatch(1);
-        new Thread(() -> {
-                    Arrays.setAll(latenessNs, index -> overshootNs(startNanoTime + dueNs[index]));
-                    done.countDown();
-                    // Stays alive until its CPU time has been read.
-                    sleepUntil(System.nanoTime() + MINUTES.toNanos(1));
-                })
-                .start();
-        timetable.entries().forEach(entry -> sleepUntil(startNanoTime + entry.arrivalNs()));
-        done.await();
-        return latenessNs;
+        return FluentLateness.measure(
+                executor, Duration.ofNanos(Math.max(1, 1_000_000 / load.ratePerSecond()) * 1_000L), load.samples());
     }
 
-    private static long overshootNs(long dueNanoTime) {
-        while (System.nanoTime() - dueNanoTime < 0) {
-            Thread.onSpinWait();
-        }
-        return System.nanoTime() - dueNanoTime;
+    private long[] floor() throws InterruptedException {
+        BareSpin.warmUp();
+        Timetable timetable = Timetable.of(load);
+        Probes probes = new Probes(load.samples());
+        beginMeasuring();
+        return BareSpin.follow(timetable, probes);
     }
 
-    /** Parks, so that the load leaves the contestant a core. */
-    private static void sleepUntil(long nanoTime) {
-        for (long leftNs = nanoTime - System.nanoTime(); leftNs > 0; leftNs = nanoTime - System.nanoTime()) {
-            LockSupport.parkNanos(leftNs);
+    private TimerAdapter warmedUp(Contestant contestant) throws InterruptedException {
+        TimerAdapter timer = contestant.start();
+        Timetable dense = Timetable.of(Scenario.POISSON, WARM_UP_SIZE, 50_000);
+        for (int round = 0; round < WARM_UP_ROUNDS; round++) {
+            follow(dense, timer, new Probes(WARM_UP_SIZE));
         }
+        // Sparse timers take other branches than dense ones, and those need compiling too.
+        follow(Timetable.of(Scenario.STEADY, 15_000, 8_000), timer, new Probes(15_000));
+        follow(Timetable.of(Scenario.STEADY, 500, 500), timer, new Probes(500));
+        return timer;
+    }
+
+    private void addBackground(TimerAdapter timer) throws InterruptedException {
+        if (load.background() > 0) {
+            SplittableRandom random = new SplittableRandom(2);
+            for (int i = 0; i < load.background(); i++) {
+                timer.schedule(BenchmarkTask.NOTHING, random.nextLong(HOURS.toNanos(1), HOURS.toNanos(2)));
+            }
+            timer.settle();
+        }
+    }
+
+    private void beginMeasuring() {
+        System.gc();
+        before = Usage.now();
+    }
+
+    private long[] follow(Timetable timetable, TimerAdapter timer, Probes probes) throws InterruptedException {
+        boolean byDeadline = load.scenario().givesDeadlines();
+        long startNanoTime = System.nanoTime();
+        for (int i = 0; i < timetable.entries().size(); i++) {
+            Timetable.Entry entry = timetable.entries().get(i);
+            Timetable.sleepUntil(startNanoTime + entry.arrivalNs());
+            if (byDeadline) {
+                probes.scheduleAt(timer, i, System.nanoTime() + entry.delayNs());
+            } else {
+                probes.scheduleAfter(timer, i, entry.delayNs());
+            }
+        }
+        return probes.awaitLatenessNs();
+    }
+
+    /** Long enough for the slowest contestant to take them all in. */
+    private static long leadNs(int count) {
+        return 200_000_000 + 2_000L * count;
+    }
+
+    private static long[] crowd(TimerAdapter timer, Probes probes, int count, long leadNs) throws InterruptedException {
+        SplittableRandom random = new SplittableRandom(3);
+        long startNanoTime = System.nanoTime() + leadNs;
+        for (int i = 0; i < count; i++) {
+            probes.scheduleAt(timer, i, startNanoTime + random.nextLong(Math.min(1_000_000_000, 1_000L * count)));
+        }
+        return probes.awaitLatenessNs();
     }
 }

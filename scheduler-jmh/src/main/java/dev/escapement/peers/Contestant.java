@@ -3,8 +3,12 @@ package dev.escapement.peers;
 import dev.escapement.host.TscWaitStrategy;
 import dev.escapement.timer.HashedWheelTimer;
 import dev.escapement.timer.WaitStrategy;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -19,11 +23,14 @@ public enum Contestant {
     BACKOFF_STEEP("Escapement, backoff doubling"),
     PARK("Escapement, park"),
     JDK("JDK executor"),
+    JDK_LOW_SLACK("JDK executor, slack lowered"),
     FORK_JOIN("JDK ForkJoinPool"),
     NETTY("Netty"),
     KAFKA("Kafka"),
     AGRONA("Agrona"),
     PETROV("Petrov");
+
+    private static final Path THIS_THREAD = Path.of("/proc/thread-self");
 
     private final String label;
 
@@ -40,16 +47,19 @@ public enum Contestant {
         if (this == FORK_JOIN && !ScheduledExecutorService.class.isAssignableFrom(ForkJoinPool.class)) {
             return Optional.of("needs JDK 25 or later");
         }
+        if (this == JDK_LOW_SLACK && !Files.exists(THIS_THREAD)) {
+            return Optional.of("needs Linux");
+        }
         return this == NATIVE ? TscWaitStrategy.unsupportedReason() : Optional.empty();
     }
 
-    public Contender start() {
+    public TimerAdapter start() {
         return switch (this) {
-            case NETTY -> new NettyContender();
-            case KAFKA -> new KafkaContender();
-            case AGRONA -> new AgronaContender();
-            case PETROV -> new PetrovContender();
-            default -> new ExecutorContender(startExecutor());
+            case NETTY -> new NettyAdapter();
+            case KAFKA -> new KafkaAdapter();
+            case AGRONA -> new AgronaAdapter();
+            case PETROV -> new PetrovAdapter();
+            default -> new ExecutorAdapter(startExecutor());
         };
     }
 
@@ -72,6 +82,7 @@ public enum Contestant {
             case BACKOFF_STEEP -> waiting(WaitStrategy.backoff().withGrowth(2));
             case PARK -> waiting(WaitStrategy.park());
             case JDK -> jdk();
+            case JDK_LOW_SLACK -> withLowSlack(jdk());
             case FORK_JOIN -> ScheduledExecutorService.class.cast(new ForkJoinPool(1));
             default -> throw new IllegalStateException(label + " is not a ScheduledExecutorService");
         };
@@ -79,6 +90,23 @@ public enum Contestant {
 
     private static ScheduledExecutorService waiting(WaitStrategy strategy) {
         return HashedWheelTimer.builder().waitStrategy(strategy).build();
+    }
+
+    /** Linux lets a sleep run 50 microseconds over. Escapement lowers that for its thread, and so may any program. */
+    private static ScheduledExecutorService withLowSlack(ScheduledExecutorService oneThread) {
+        Callable<Path> lower = () -> Files.writeString(
+                Path.of(
+                        "/proc",
+                        Files.readSymbolicLink(THIS_THREAD).getFileName().toString(),
+                        "timerslack_ns"),
+                "1");
+        try {
+            oneThread.submit(lower).get();
+            return oneThread;
+        } catch (ExecutionException | InterruptedException e) {
+            oneThread.shutdownNow();
+            throw new IllegalStateException("Could not lower the timer slack: " + e, e);
+        }
     }
 
     private static ScheduledExecutorService jdk() {

@@ -91,11 +91,32 @@ record ChurnSection(List<Contestant> contestants, List<Integer> sizes, int round
                         true));
             }
         }
+        sizes.forEach(size -> addHeadlines(page.headlines, results, size));
         page.heading("Cancel the oldest timer and schedule another");
         page.paragraph("JMH, one producer; medians of " + rounds
                 + " alternating fork(s). The timer thread's work is counted.");
         page.table(table, false);
         page.chart(new Page.Axes("pending timers", "ns per cancel and schedule", false), series);
+    }
+
+    /** Against the JDK, and against whichever other peer did best. */
+    private void addHeadlines(Headlines headlines, List<RunResult> results, int size) {
+        Map<Contestant, Double> medians = new EnumMap<>(Contestant.class);
+        for (Contestant contestant : contestants) {
+            double[] scores = scores(results, contestant, size);
+            if (scores.length > 0) {
+                medians.put(contestant, Summary.of(scores).median());
+            }
+        }
+        Double ours = medians.remove(Contestant.DEFAULT);
+        Double jdk = medians.remove(Contestant.JDK);
+        if (ours != null && jdk != null) {
+            String load = "Cancel and schedule, " + Table.figure(size) + " pending";
+            headlines.add(load, ours, Contestant.JDK.label(), jdk, "ns");
+            medians.entrySet().stream()
+                    .min(Map.Entry.comparingByValue())
+                    .ifPresent(best -> headlines.add(load, ours, best.getKey().label(), best.getValue(), "ns"));
+        }
     }
 
     private static RunResult measure(Contestant contestant, int size) throws RunnerException {

@@ -8,11 +8,32 @@ import dev.escapement.lab.Outcome;
 import dev.escapement.peers.Contestant;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** The contestants under one load. */
-record LatencySection(String id, Load load, List<Contestant> contestants, int rounds, boolean charts)
+record LatencySection(
+        String id, Load load, List<Contestant> contestants, int rounds, boolean charts, List<Headline> headlines)
         implements Section {
+    /** One of ours against the outcome with a peer's id, at a percentile. */
+    record Headline(String title, Contestant ours, String peerId, double percentile) {}
+
+    LatencySection(String id, Load load, List<Contestant> contestants, int rounds) {
+        this(id, load, contestants, rounds, false, List.of());
+    }
+
+    LatencySection withCharts() {
+        return new LatencySection(id, load, contestants, rounds, true, headlines);
+    }
+
+    LatencySection withHeadline(String title, Contestant ours, String peerId, double percentile) {
+        List<Headline> more = new ArrayList<>(headlines);
+        more.add(new Headline(title, ours, peerId, percentile));
+        return new LatencySection(id, load, contestants, rounds, charts, more);
+    }
+
     private static final List<Double> PLOTTED =
             List.of(10.0, 30.0, 50.0, 70.0, 80.0, 90.0, 95.0, 98.0, 99.0, 99.5, 99.8, 99.9, 99.99, 99.999);
 
@@ -30,7 +51,8 @@ record LatencySection(String id, Load load, List<Contestant> contestants, int ro
         return switch (load.scenario()) {
             case FIRST -> 1.5;
             case FIRST_MARKET -> 3;
-            case CROWD -> 10;
+            case CROWD, FIRST_CROWD -> 9 + load.samples() / 1e6;
+            case SPARSE, SPARSE_AT -> 1 + (double) load.samples() / load.ratePerSecond();
             case BYSTANDER -> 5 + 3.0 * load.samples();
             default -> 4.5 + (double) load.samples() / load.ratePerSecond();
         };
@@ -43,6 +65,7 @@ record LatencySection(String id, Load load, List<Contestant> contestants, int ro
         for (Outcome outcome : outcomes) {
             outcome.save(directory, id);
         }
+        headlines.forEach(headline -> addTo(page.headlines, headline, outcomes));
         page.heading("Lateness: " + load.describe());
         page.paragraph(
                 rounds == 1
@@ -58,6 +81,21 @@ record LatencySection(String id, Load load, List<Contestant> contestants, int ro
             page.chart(
                     new Page.Axes("CPU, % of a core", "median lateness, us", false),
                     ran.stream().map(LatencySection::againstCpu).toList());
+        }
+    }
+
+    private static void addTo(Headlines table, Headline headline, List<Outcome> outcomes) {
+        Map<String, Outcome> ran =
+                outcomes.stream().filter(Outcome::ran).collect(Collectors.toMap(Outcome::id, outcome -> outcome));
+        Outcome ours = ran.get(headline.ours.name());
+        Outcome peer = ran.get(headline.peerId);
+        if (ours != null && peer != null) {
+            table.add(
+                    headline.title,
+                    Math.max(1, ours.percentileNs(headline.percentile)) / 1e3,
+                    peer.label(),
+                    peer.percentileNs(headline.percentile) / 1e3,
+                    "us");
         }
     }
 

@@ -12,6 +12,8 @@ import java.util.List;
 final class Page {
     private static final String CHART_LIBRARY = "/META-INF/resources/webjars/chart.js/4.4.1/dist/chart.umd.js";
 
+    final Headlines headlines = new Headlines();
+
     private final StringBuilder body = new StringBuilder();
 
     /** Points are x and y; {@code joined} draws a line through them. */
@@ -29,23 +31,28 @@ final class Page {
     }
 
     void table(Table table, boolean prose) {
+        body.append(markup(table, prose));
+    }
+
+    private static String markup(Table table, boolean prose) {
+        StringBuilder html = new StringBuilder();
         int width = table.rows().get(0).size();
-        body.append(prose ? "<table class=prose>" : "<table>");
+        html.append(prose ? "<table class=prose>" : "<table>");
         String tag = "th";
         for (List<String> row : table.rows()) {
-            body.append("<tr>");
+            html.append("<tr>");
             for (int column = 0; column < row.size(); column++) {
                 boolean runsOn = row.size() < width && column == row.size() - 1;
-                body.append('<')
+                html.append('<')
                         .append(tag)
                         .append(runsOn ? " class=why colspan=" + (width - column) : "")
                         .append('>');
-                body.append(escape(row.get(column))).append("</").append(tag).append('>');
+                html.append(escape(row.get(column))).append("</").append(tag).append('>');
             }
-            body.append("</tr>\n");
+            html.append("</tr>\n");
             tag = "td";
         }
-        body.append("</table>\n");
+        return html.append("</table>\n").toString();
     }
 
     /** Both axes are logarithmic. The data rides in an attribute, where escaping keeps it from being script. */
@@ -66,7 +73,7 @@ final class Page {
     String html() throws IOException {
         return "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n<meta name=viewport content=\"width=device-width\">\n"
                 + "<title>Escapement benchmarks</title>\n<style>" + resource("report.css")
-                + "</style>\n<h1>Escapement benchmarks</h1>\n" + body
+                + "</style>\n<h1>Escapement benchmarks</h1>\n" + markup(headlines.table(), false) + body
                 + "<script>" + resource(CHART_LIBRARY).replaceAll("//# sourceMappingURL=.*", "") + "</script>\n<script>"
                 + resource("report.js") + "</script>\n</html>\n";
     }

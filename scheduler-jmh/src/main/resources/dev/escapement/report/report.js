@@ -1,9 +1,21 @@
-const colours = ["#0057b8", "#d1342f", "#7a3fb0", "#008a6e", "#58b7a0", "#8fae1b", "#00a3d9",
-    "#111111", "#777777", "#e08a00", "#a0522d", "#d660a8", "#55606e", "#b5b5b5"];
-const shapes = ["circle", "triangle", "rect", "rectRot"];
-
-// A contestant keeps its colour and shape in every chart.
-const labels = [];
+// Escapement is in blues and purples, with round marks. Each peer has a hue and a mark of its own.
+const looks = {
+    "Escapement, default": ["#0057b8", "circle"],
+    "Escapement, busySpin": ["#00a3d9", "circle"],
+    "Escapement, native spin": ["#0b2a5b", "circle"],
+    "Escapement, backoff": ["#7a3fb0", "circle"],
+    "Escapement, backoff to 50 us": ["#b58be0", "circle"],
+    "Escapement, backoff doubling": ["#4b2a7b", "circle"],
+    "Escapement, park": ["#8fa8ff", "circle"],
+    "JDK executor": ["#d1342f", "rect"],
+    "JDK executor, slack lowered": ["#f08c00", "rect"],
+    "JDK ForkJoinPool": ["#7d1a16", "rect"],
+    "Netty": ["#00875a", "triangle"],
+    "Kafka": ["#111111", "rectRot"],
+    "Agrona": ["#b8a000", "crossRot"],
+    "Petrov": ["#e05fb0", "star"],
+};
+const otherLook = ["#8a8a8a", "cross"];
 
 function axis(title, format) {
     const isPowerOfTen = value => Math.abs(Math.log10(value) - Math.round(Math.log10(value))) < 1e-9;
@@ -24,12 +36,9 @@ for (const canvas of document.querySelectorAll("canvas[data-chart]")) {
     const plain = value => value.toLocaleString("en");
     const formatX = chart.percentiles ? value => "p" + Number((100 - 100 / value).toFixed(3)) : plain;
     for (const series of chart.series) {
-        if (!labels.includes(series.label)) {
-            labels.push(series.label);
-        }
-        const index = labels.indexOf(series.label);
-        series.borderColor = series.backgroundColor = colours[index % colours.length];
-        series.pointStyle = shapes[index % shapes.length];
+        const [colour, shape] = looks[series.label] ?? otherLook;
+        series.borderColor = series.backgroundColor = colour;
+        series.pointStyle = shape;
         series.pointRadius = series.showLine ? 3 : 7;
         series.borderWidth = 2;
     }

@@ -4,9 +4,9 @@ import static java.util.concurrent.TimeUnit.HOURS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.escapement.peers.Chore;
-import dev.escapement.peers.Contender;
+import dev.escapement.peers.BenchmarkTask;
 import dev.escapement.peers.Contestant;
+import dev.escapement.peers.TimerAdapter;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -48,8 +48,8 @@ class FiguresTest {
     @EnumSource(Contestant.class)
     void everyContestantFiresAndCancels(Contestant contestant) throws InterruptedException {
         assumeTrue(contestant.obstacle().isEmpty());
-        try (Contender timer = contestant.start()) {
-            timer.cancel(timer.schedule(Chore.NOTHING, HOURS.toNanos(1)));
+        try (TimerAdapter timer = contestant.start()) {
+            timer.cancel(timer.schedule(BenchmarkTask.NOTHING, HOURS.toNanos(1)));
             Probes probe = new Probes(1);
             probe.scheduleAfter(timer, 0, 20_000_000);
             assertThat(probe.awaitLatenessNs()[0]).isGreaterThan(-20_000_000);

@@ -6,10 +6,10 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 
 /** Alex Petrov's hashed-wheel-timer, spinning on a 100 microsecond tick. It refuses a delay below one tick. */
-final class PetrovContender implements Contender {
+final class PetrovAdapter implements TimerAdapter {
     private static final long TICK_NS = 100_000;
 
-    private final Contender timer = new ExecutorContender(new com.ifesdjeen.timer.HashedWheelTimer(
+    private final TimerAdapter timer = new ExecutorAdapter(new com.ifesdjeen.timer.HashedWheelTimer(
             "petrov", TICK_NS, 65_536, new com.ifesdjeen.timer.WaitStrategy.BusySpinWait(), new SameThread()));
 
     /** Spares it a hand-off that the others do not make. */
@@ -25,7 +25,7 @@ final class PetrovContender implements Contender {
     }
 
     @Override
-    public Object schedule(Chore task, long delayNs) {
+    public Object schedule(BenchmarkTask task, long delayNs) {
         return timer.schedule(task, Math.max(delayNs, TICK_NS));
     }
 

@@ -12,11 +12,11 @@ import org.agrona.collections.Long2ObjectHashMap;
  * Agrona's single-threaded wheel, polled by a spinning thread that a queue feeds. That is how it would serve other
  * threads; {@code WheelBenchmark} measures it alone.
  */
-final class AgronaContender implements Contender {
+final class AgronaAdapter implements TimerAdapter {
     private static final long TICK_NS = 1 << 16;
 
     private final long originNanoTime = System.nanoTime();
-    private final DeadlineTimerWheel wheel = new DeadlineTimerWheel(NANOSECONDS, 0, TICK_NS, 1 << 14, 128);
+    private final DeadlineTimerWheel wheel = new DeadlineTimerWheel(NANOSECONDS, 0, TICK_NS, 1 << 14);
     private final Long2ObjectHashMap<Order> byId = new Long2ObjectHashMap<>();
     private final Queue<Order> inbox = new ConcurrentLinkedQueue<>();
     private volatile boolean closed;
@@ -33,14 +33,14 @@ final class AgronaContender implements Contender {
         }
     }
 
-    AgronaContender() {
+    AgronaAdapter() {
         Thread poller = new Thread(this::poll, "agrona-poller");
         poller.setDaemon(true);
         poller.start();
     }
 
     @Override
-    public Object schedule(Chore task, long delayNs) {
+    public Object schedule(BenchmarkTask task, long delayNs) {
         Order order = new Order(task, System.nanoTime() - originNanoTime + delayNs);
         inbox.add(order);
         return order;

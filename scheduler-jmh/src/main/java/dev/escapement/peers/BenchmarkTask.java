@@ -1,13 +1,13 @@
 package dev.escapement.peers;
 
 /** A task in the form that every contestant takes, so that none pays for a wrapper. */
-public abstract class Chore implements Runnable, io.netty.util.TimerTask {
-    public static final Chore NOTHING = of(() -> {});
+public abstract class BenchmarkTask implements Runnable, io.netty.util.TimerTask {
+    public static final BenchmarkTask NOTHING = of(() -> {});
 
-    protected Chore() {}
+    protected BenchmarkTask() {}
 
-    public static Chore of(Runnable task) {
-        return new Chore() {
+    public static BenchmarkTask of(Runnable task) {
+        return new BenchmarkTask() {
             @Override
             public void run() {
                 task.run();

@@ -3,18 +3,18 @@ package dev.escapement.peers;
 import java.util.concurrent.CountDownLatch;
 
 /** A running timer. Thread-safe. */
-public interface Contender extends AutoCloseable {
+public interface TimerAdapter extends AutoCloseable {
     /** Returns a handle for {@link #cancel}. */
-    Object schedule(Chore task, long delayNs);
+    Object schedule(BenchmarkTask task, long delayNs);
 
     /** Schedules, and returns the clock as read just before the timer's own method was called. */
-    default long scheduleTimed(Chore task, long delayNs) {
+    default long scheduleTimed(BenchmarkTask task, long delayNs) {
         long nowNanoTime = System.nanoTime();
         schedule(task, delayNs);
         return nowNanoTime;
     }
 
-    default void scheduleAt(Chore task, long dueNanoTime) {
+    default void scheduleAt(BenchmarkTask task, long dueNanoTime) {
         schedule(task, dueNanoTime - System.nanoTime());
     }
 
@@ -23,7 +23,7 @@ public interface Contender extends AutoCloseable {
     /** Waits until the timer's thread has worked through what it has been sent, so that a backlog is paid for. */
     default void settle() throws InterruptedException {
         CountDownLatch reached = new CountDownLatch(1);
-        schedule(Chore.of(reached::countDown), 0);
+        schedule(BenchmarkTask.of(reached::countDown), 0);
         reached.await();
     }
 

@@ -7,15 +7,15 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 
 /** Any {@link ScheduledExecutorService}. */
-record ExecutorContender(ScheduledExecutorService executor) implements Contender {
+record ExecutorAdapter(ScheduledExecutorService executor) implements TimerAdapter {
     @Override
-    public Future<?> schedule(Chore task, long delayNs) {
+    public Future<?> schedule(BenchmarkTask task, long delayNs) {
         return executor.schedule(task, delayNs, NANOSECONDS);
     }
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored")
-    public long scheduleTimed(Chore task, long delayNs) {
+    public long scheduleTimed(BenchmarkTask task, long delayNs) {
         ScheduledExecutorService timer = executor;
         long nowNanoTime = System.nanoTime();
         timer.schedule(task, delayNs, NANOSECONDS);
@@ -24,11 +24,11 @@ record ExecutorContender(ScheduledExecutorService executor) implements Contender
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored")
-    public void scheduleAt(Chore task, long dueNanoTime) {
+    public void scheduleAt(BenchmarkTask task, long dueNanoTime) {
         if (executor instanceof TimerService timer) {
             timer.scheduleAt(task, dueNanoTime);
         } else {
-            Contender.super.scheduleAt(task, dueNanoTime);
+            TimerAdapter.super.scheduleAt(task, dueNanoTime);
         }
     }
 

@@ -5,7 +5,7 @@ import org.apache.kafka.server.util.timer.SystemTimerReaper;
 import org.apache.kafka.server.util.timer.TimerTask;
 
 /** Kafka's hierarchical wheel, driven by its own reaper thread. It takes whole milliseconds, so delays round up. */
-final class KafkaContender implements Contender {
+final class KafkaAdapter implements TimerAdapter {
     private final SystemTimerReaper timer = new SystemTimerReaper("kafka-reaper", new SystemTimer("kafka"));
 
     private static final class Task extends TimerTask {
@@ -23,7 +23,7 @@ final class KafkaContender implements Contender {
     }
 
     @Override
-    public Object schedule(Chore task, long delayNs) {
+    public Object schedule(BenchmarkTask task, long delayNs) {
         Task handle = new Task(task, (delayNs + 999_999) / 1_000_000);
         timer.add(handle);
         return handle;

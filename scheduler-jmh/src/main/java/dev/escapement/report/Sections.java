@@ -1,0 +1,122 @@
+package dev.escapement.report;
+
+import static dev.escapement.peers.Contestant.BUSY_SPIN;
+import static dev.escapement.peers.Contestant.DEFAULT;
+import static dev.escapement.peers.Contestant.FORK_JOIN;
+import static dev.escapement.peers.Contestant.JDK;
+import static dev.escapement.peers.Contestant.JDK_LOW_SLACK;
+import static dev.escapement.peers.Contestant.KAFKA;
+import static dev.escapement.peers.Contestant.NATIVE;
+import static dev.escapement.peers.Contestant.NETTY;
+import static dev.escapement.peers.Contestant.PARK;
+
+import dev.escapement.lab.Load;
+import dev.escapement.lab.Scenario;
+import dev.escapement.lab.Trial;
+import dev.escapement.peers.Contestant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Which contestants meet which loads in a report. The cold loads come first. */
+record Sections(int rounds) {
+    private static final List<Contestant> THREAD_SAFE = List.of(DEFAULT, JDK, FORK_JOIN, NETTY, KAFKA);
+
+    List<Section> of(Report.Extent extent) {
+        return switch (extent) {
+            case QUICK ->
+                List.of(
+                        sparse(List.of(DEFAULT, JDK)),
+                        steady(List.of(DEFAULT, BUSY_SPIN, PARK, JDK, FORK_JOIN, NETTY)),
+                        new ChurnSection(List.of(DEFAULT, JDK, NETTY), List.of(1_000, 1_000_000), rounds),
+                        new MachineSection(List.of(DEFAULT, JDK), 100_000));
+            case USUAL -> usual();
+            case FULL -> full();
+        };
+    }
+
+    private List<Section> usual() {
+        List<Section> sections = new ArrayList<>(cold());
+        sections.add(steady(List.of(DEFAULT, BUSY_SPIN, PARK, JDK, NETTY)));
+        sections.add(steadyAt());
+        sections.add(background(List.of(BUSY_SPIN, JDK)));
+        sections.add(new ChurnSection(List.of(DEFAULT, JDK, NETTY, KAFKA), List.of(1_000, 1_000_000), rounds));
+        sections.add(new MachineSection(List.of(DEFAULT, JDK), 100_000));
+        return sections;
+    }
+
+    private List<Section> full() {
+        List<Section> sections = new ArrayList<>(cold());
+        sections.addAll(List.of(
+                new LatencySection(
+                        "first-market",
+                        Scenario.FIRST_MARKET.usualLoad(),
+                        List.of(DEFAULT, BUSY_SPIN, JDK),
+                        singleSampleRounds()),
+                steady(List.of(Contestant.values())),
+                steadyAt(),
+                background(List.of(BUSY_SPIN, NATIVE, JDK)),
+                new LatencySection("poisson", warm(Scenario.POISSON, 0), List.of(DEFAULT, JDK), 1),
+                new LatencySection("burst", warm(Scenario.BURST, 0), List.of(DEFAULT, JDK), 1),
+                new LatencySection("crowd", Scenario.CROWD.usualLoad(), List.of(BUSY_SPIN, JDK, NETTY), rounds),
+                new LatencySection(
+                        "bystander", new Load(Scenario.BYSTANDER, 1, 1, 1_000_000), List.of(BUSY_SPIN, JDK), rounds),
+                new LatencySection("fluent", warm(Scenario.FLUENT, 0), List.of(BUSY_SPIN, JDK), rounds),
+                new ChurnSection(THREAD_SAFE, List.of(1_000, 100_000, 1_000_000), rounds),
+                new MachineSection(THREAD_SAFE, 500_000)));
+        return sections;
+    }
+
+    private List<Section> cold() {
+        return List.of(
+                sparse(List.of(DEFAULT, JDK, JDK_LOW_SLACK))
+                        .withHeadline("Cold, 40 timers a second: p50", DEFAULT, JDK_LOW_SLACK.name(), 50),
+                new LatencySection("sparse-at", Scenario.SPARSE_AT.usualLoad(), List.of(DEFAULT, JDK), rounds)
+                        .withHeadline("Cold, the same by scheduleAt: p50", DEFAULT, JDK.name(), 50),
+                new LatencySection("first", Scenario.FIRST.usualLoad(), List.of(DEFAULT, JDK), singleSampleRounds())
+                        .withHeadline("Cold, a JVM's first timer", DEFAULT, JDK.name(), 50),
+                new LatencySection(
+                                "first-crowd",
+                                Scenario.FIRST_CROWD.usualLoad(),
+                                List.of(DEFAULT, BUSY_SPIN, NETTY),
+                                rounds)
+                        .withHeadline("Cold, the first 1M in a second: p50", DEFAULT, NETTY.name(), 50)
+                        .withHeadline("Cold, the same on busySpin: p99", BUSY_SPIN, NETTY.name(), 99),
+                new LatencySection(
+                                "first-crowd-3m",
+                                new Load(Scenario.FIRST_CROWD, 3_000_000, 1, 0),
+                                List.of(BUSY_SPIN, NETTY),
+                                rounds)
+                        .withHeadline("Cold, the first 3M on busySpin: p99", BUSY_SPIN, NETTY.name(), 99));
+    }
+
+    private LatencySection sparse(List<Contestant> contestants) {
+        return new LatencySection("sparse", Scenario.SPARSE.usualLoad(), contestants, rounds)
+                .withHeadline("Cold, 40 timers a second: p50", DEFAULT, JDK.name(), 50);
+    }
+
+    private Section steady(List<Contestant> contestants) {
+        return new LatencySection("steady", warm(Scenario.STEADY, 0), contestants, rounds)
+                .withCharts()
+                .withHeadline("Warm, 500 timers a second: p50", DEFAULT, JDK.name(), 50)
+                .withHeadline("Warm, the same on park: p50", PARK, JDK.name(), 50);
+    }
+
+    private Section steadyAt() {
+        return new LatencySection("steady-at", warm(Scenario.STEADY_AT, 0), List.of(BUSY_SPIN), rounds)
+                .withHeadline("Warm, by scheduleAt on busySpin: p50", BUSY_SPIN, Trial.FLOOR, 50)
+                .withHeadline("Warm, by scheduleAt on busySpin: p99", BUSY_SPIN, Trial.FLOOR, 99);
+    }
+
+    private Section background(List<Contestant> contestants) {
+        return new LatencySection("background", warm(Scenario.STEADY, 1_000_000), contestants, rounds)
+                .withHeadline("Warm, on busySpin with 1M pending: p50", BUSY_SPIN, JDK.name(), 50);
+    }
+
+    private static Load warm(Scenario scenario, int background) {
+        return new Load(scenario, 1_000, 500, background);
+    }
+
+    private int singleSampleRounds() {
+        return Math.max(7, rounds);
+    }
+}
