@@ -93,6 +93,18 @@
         <artifactId>slf4j-api</artifactId>
         <version>${slf4j.version}</version>
       </dependency>
+      <dependency>
+        <groupId>org.jetbrains.lincheck</groupId>
+        <artifactId>lincheck</artifactId>
+        <version>3.7</version>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.tngtech.archunit</groupId>
+        <artifactId>archunit</artifactId>
+        <version>1.4.1</version>
+        <scope>test</scope>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -241,7 +253,7 @@
           <failOnWarnings>true</failOnWarnings>
           <quiet>true</quiet>
           <notimestamp>true</notimestamp>
-          <excludePackageNames>dev.escapement.timer.internal</excludePackageNames>
+          <excludePackageNames>*.timer.internal:*.timer.thread:*.timer.engine:*.timer.wheel</excludePackageNames>
           <detectOfflineLinks>false</detectOfflineLinks>
           <javadocExecutable>${java.home}/bin</javadocExecutable>
         </configuration>
@@ -302,9 +314,9 @@
               <targetClasses>${mutate}</targetClasses>
               <targetTests>dev.escapement.timer.*,dev.escapement.schedule.*</targetTests>
               <!-- The timer's thread and how it waits: mostly these change how soon a task starts, which only a benchmark can tell. -->
-              <excludedClasses>*.TimerThread*,*.HashedWheelTimer*,*Wait*,*.Sleeper*,*.TimerSlack,*.Understudy,*.JvmWarmUp,*.Rehearsal,*.agrona.*</excludedClasses>
+              <excludedClasses>*.TimerThread*,*.TimerLoop*,*.Threads,*.HashedWheelTimer*,*Wait*,*.Sleeper*,*.TimerSlack,*Prewarmer,*.agrona.*</excludedClasses>
               <!-- These fork a JVM, which would not see the mutant, or are slow and repeat what the others check. -->
-              <excludedTestClasses>*.AllocationTest,*.OverloadTest,*.ResourceUseTest,*.ExecutorContractTest*,*.StartUpTest,*.timer.RehearsalTest,*.WaitStrategyTest,*.agrona.*</excludedTestClasses>
+              <excludedTestClasses>*.AllocationTest,*.OverloadTest,*.ResourceUseTest,*.ExecutorContractTest*,*.StartUpTest,*RacesTest,*.LayeringTest,*.WaitStrategyTest,*.agrona.*</excludedTestClasses>
               <excludedGroups>slow</excludedGroups>
               <jvmArgs>
                 <jvmArg>-XX:TieredStopAtLevel=1</jvmArg>
@@ -355,7 +367,10 @@
                 <ignoreMissingClasses>true</ignoreMissingClasses>
                 <excludes>
                   <exclude>dev.escapement.host.jni</exclude>
+                  <exclude>dev.escapement.timer.engine</exclude>
                   <exclude>dev.escapement.timer.internal</exclude>
+                  <exclude>dev.escapement.timer.thread</exclude>
+                  <exclude>dev.escapement.timer.wheel</exclude>
                 </excludes>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
@@ -367,6 +382,82 @@
                 <goals>
                   <goal>cmp</goal>
                 </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>jcstress</id>
+      <activation>
+        <property>
+          <name>jcstress</name>
+        </property>
+        <file>
+          <exists>${basedir}/src/jcstress</exists>
+        </file>
+      </activation>
+      <properties>
+        <jcstress.options>-m quick -sc false -af NONE -strideSize 64 -strideCount 4 -jvmArgs -XX:+TieredCompilation</jcstress.options>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.openjdk.jcstress</groupId>
+          <artifactId>jcstress-core</artifactId>
+          <version>0.16</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>jcstress</id>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
+                <configuration>
+                  <useModulePath>false</useModulePath>
+                  <useIncrementalCompilation>false</useIncrementalCompilation>
+                  <compileSourceRoots>
+                    <root>${project.basedir}/src/jcstress/java</root>
+                  </compileSourceRoots>
+                  <annotationProcessorPaths combine.children="append">
+                    <path>
+                      <groupId>org.openjdk.jcstress</groupId>
+                      <artifactId>jcstress-core</artifactId>
+                      <version>0.16</version>
+                    </path>
+                  </annotationProcessorPaths>
+                  <!-- No -Werror: the generated harness has warnings of its own. -->
+                  <compilerArgs combine.self="override">
+                    <arg>-XDcompilePolicy=simple</arg>
+                    <arg>--should-stop=ifError=FLOW</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-test-sources/.* -Xep:NullAway:OFF -XepOpt:NullAway:OnlyNullMarked=true</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <workingDirectory>${project.build.directory}</workingDirectory>
+                  <classpathScope>test</classpathScope>
+                  <commandlineArgs>-cp %classpath org.openjdk.jcstress.Main -v ${jcstress.options}</commandlineArgs>
+                </configuration>
               </execution>
             </executions>
           </plugin>

@@ -66,8 +66,6 @@
     <dependency>
       <groupId>org.jetbrains.lincheck</groupId>
       <artifactId>lincheck</artifactId>
-      <version>3.7</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -78,74 +76,6 @@
       <properties>
         <test>ReplicasOnPostgresTest</test>
       </properties>
-    </profile>
-    <profile>
-      <id>jcstress</id>
-      <properties>
-        <jcstress.options>-m quick -sc false -af NONE -strideSize 64 -strideCount 4 -jvmArgs -XX:+TieredCompilation</jcstress.options>
-      </properties>
-      <dependencies>
-        <dependency>
-          <groupId>org.openjdk.jcstress</groupId>
-          <artifactId>jcstress-core</artifactId>
-          <version>0.16</version>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>jcstress</id>
-                <phase>process-test-classes</phase>
-                <goals>
-                  <goal>testCompile</goal>
-                </goals>
-                <configuration>
-                  <useModulePath>false</useModulePath>
-                  <useIncrementalCompilation>false</useIncrementalCompilation>
-                  <compileSourceRoots>
-                    <root>${project.basedir}/src/jcstress/java</root>
-                  </compileSourceRoots>
-                  <annotationProcessorPaths combine.children="append">
-                    <path>
-                      <groupId>org.openjdk.jcstress</groupId>
-                      <artifactId>jcstress-core</artifactId>
-                      <version>0.16</version>
-                    </path>
-                  </annotationProcessorPaths>
-                  <!-- No -Werror: the generated harness has warnings of its own. -->
-                  <compilerArgs combine.self="override">
-                    <arg>-XDcompilePolicy=simple</arg>
-                    <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-test-sources/.* -Xep:NullAway:OFF -XepOpt:NullAway:OnlyNullMarked=true</arg>
-                  </compilerArgs>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <phase>verify</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <executable>${java.home}/bin/java</executable>
-                  <workingDirectory>${project.build.directory}</workingDirectory>
-                  <classpathScope>test</classpathScope>
-                  <commandlineArgs>-cp %classpath org.openjdk.jcstress.Main -v ${jcstress.options}</commandlineArgs>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
     </profile>
   </profiles>
 </project>

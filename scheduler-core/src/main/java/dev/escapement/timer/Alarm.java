@@ -12,9 +12,9 @@ import java.util.concurrent.TimeUnit;
  * deadlines.
  *
  * <p>Alarms do not count towards {@code maxPending}, so setting one never fails for want of room. Any form of shutdown
- * cancels them, and {@code shutdownNow} does not list them.
+ * cancels them, and {@code shutdownNow} does not list them. The timer holds the task of no alarm that is cancelled.
  */
-public sealed interface Alarm permits AlarmEntry {
+public sealed interface Alarm permits AlarmHandle {
     /**
      * Sets the alarm, or moves it if it is set.
      *

@@ -1,5 +1,8 @@
 package dev.escapement.timer;
 
+import dev.escapement.timer.engine.Nanos;
+import dev.escapement.timer.thread.BackoffWaiter;
+import dev.escapement.timer.thread.Sleeper;
 import java.time.Duration;
 
 /**
@@ -80,31 +83,7 @@ public final class BackoffWaitStrategy implements WaitStrategy {
 
     @Override
     public Waiter newWaiter() {
-        return newWaiter(Sleeper.SYSTEM);
-    }
-
-    @SuppressWarnings("ThreadPriorityCheck") // Yielding is this strategy's middle phase.
-    Waiter newWaiter(Sleeper sleeper) {
-        return (deadlineNanoTime, woken) -> {
-            long startNanoTime = sleeper.nanoTime();
-            double parkNs = (double) firstParkNs;
-            for (long now = startNanoTime;
-                    deadlineNanoTime - now > 0 && !woken.getAsBoolean();
-                    now = sleeper.nanoTime()) {
-                long pastSpinNs = now - startNanoTime - spinNs;
-                if (pastSpinNs < 0) {
-                    Thread.onSpinWait();
-                } else if (pastSpinNs < yieldNs) {
-                    Thread.yield();
-                } else if (Thread.currentThread().isInterrupted()) {
-                    // No park would hold until the timer has cleared the flag.
-                    return;
-                } else {
-                    sleeper.park(Math.min((long) parkNs, deadlineNanoTime - now));
-                    parkNs = Math.min(parkNs * growth, (double) longestParkNs);
-                }
-            }
-        };
+        return new BackoffWaiter(Sleeper.SYSTEM, spinNs, yieldNs, firstParkNs, longestParkNs, growth);
     }
 
     @Override

@@ -2,9 +2,15 @@ package dev.escapement.timer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.escapement.timer.wheel.NodePool;
+import dev.escapement.timer.wheel.NodePool.Node;
+import dev.escapement.timer.wheel.TicketPool;
+import dev.escapement.timer.wheel.Wheel;
+import dev.escapement.timer.wheel.WheelEntry;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The bare wheel, for one thread: deadlines in any unit, each with a {@code long} of the caller's. It reads no clock.
@@ -30,7 +36,11 @@ public final class DeadlineWheel {
         void onTimer(long timerId, long deadline, long correlationId);
     }
 
+    /** Cancelled places are left in the wheel up to this many, plus half as many as there are timers. */
+    private static final int STALE_ALLOWANCE = 128;
+
     private final Wheel wheel = new Wheel();
+    private final TicketPool tickets = new TicketPool();
     private final NodePool nodes = new NodePool();
     private int size;
     private boolean visiting;
@@ -50,7 +60,10 @@ public final class DeadlineWheel {
                     "The capacity must be from 0 to " + NodePool.MOST_NODES + ", but was " + capacity);
         }
         nodes.reserve(capacity);
-        wheel.reserveFor(capacity);
+        // Sweeping may fall a little behind its limit.
+        long places = 2L * capacity + 4 * STALE_ALLOWANCE;
+        tickets.reserve(places - wheel.size());
+        wheel.reserveFor(places);
     }
 
     /**
@@ -62,11 +75,10 @@ public final class DeadlineWheel {
      */
     public long schedule(long deadline, long correlationId) {
         checkNotVisiting();
-        wheel.reserveForOneInsertion();
-        NodePool.Node node = nodes.take();
-        node.deadline = deadline;
+        reserveOnePlace();
+        Node node = nodes.take();
         node.correlationId = correlationId;
-        wheel.add(node);
+        place(node, deadline);
         size++;
         return node.id;
     }
@@ -79,9 +91,10 @@ public final class DeadlineWheel {
      */
     public boolean cancel(long timerId) {
         checkNotVisiting();
-        NodePool.Node node = nodes.find(timerId);
+        Node node = nodes.find(timerId);
         if (node != null) {
-            remove(node);
+            vacate(node);
+            release(node);
         }
         return node != null;
     }
@@ -95,12 +108,11 @@ public final class DeadlineWheel {
      */
     public boolean move(long timerId, long deadline) {
         checkNotVisiting();
-        NodePool.Node node = nodes.find(timerId);
+        Node node = nodes.find(timerId);
         if (node != null) {
-            wheel.reserveForOneInsertion();
-            wheel.remove(node);
-            node.deadline = deadline;
-            wheel.add(node);
+            reserveOnePlace();
+            vacate(node);
+            place(node, deadline);
         }
         return node != null;
     }
@@ -124,14 +136,17 @@ public final class DeadlineWheel {
             throw new IllegalArgumentException("A poll's limit must be at least 1, but was " + limit);
         }
         for (int expired = 0; expired < limit; expired++) {
-            NodePool.Node node = (NodePool.Node) wheel.firstDue(now);
+            Node node = firstDue(now);
             if (node == null) {
                 wheel.sortStep();
                 return expired;
             }
             long timerId = node.id;
-            remove(node);
-            handler.onTimer(timerId, node.deadline, node.correlationId);
+            long deadline = wheel.earliestBound();
+            long correlationId = node.correlationId;
+            wheel.removeFirst();
+            release(node);
+            handler.onTimer(timerId, deadline, correlationId);
         }
         return limit;
     }
@@ -139,8 +154,7 @@ public final class DeadlineWheel {
     /** {@return the earliest deadline, or {@code Long.MAX_VALUE} if there is no timer} */
     public long nextDeadline() {
         checkNotVisiting();
-        WheelEntry first = wheel.firstDue(Long.MAX_VALUE);
-        return first == null ? Long.MAX_VALUE : first.deadline;
+        return firstDue(Long.MAX_VALUE) == null ? Long.MAX_VALUE : wheel.earliestBound();
     }
 
     /** {@return how many timers are pending} */
@@ -156,22 +170,52 @@ public final class DeadlineWheel {
      */
     public void forEach(Handler visitor) {
         checkNotVisiting();
-        List<WheelEntry> pending = new ArrayList<>(size);
-        wheel.forEach(pending::add);
-        pending.sort(Comparator.comparingLong(entry -> entry.deadline));
+        record Pending(long deadline, Node node) {}
+        List<Pending> pending = new ArrayList<>(size);
+        wheel.forEach((deadline, entry) -> pending.add(new Pending(deadline, (Node) entry)));
+        pending.sort(Comparator.comparingLong(Pending::deadline));
         visiting = true;
         try {
-            for (WheelEntry entry : pending) {
-                NodePool.Node node = (NodePool.Node) entry;
-                visitor.onTimer(node.id, node.deadline, node.correlationId);
+            for (Pending timer : pending) {
+                visitor.onTimer(timer.node.id, timer.deadline, timer.node.correlationId);
             }
         } finally {
             visiting = false;
         }
     }
 
-    private void remove(NodePool.Node node) {
-        wheel.remove(node);
+    private @Nullable Node firstDue(long now) {
+        while (wheel.size() > 0 && wheel.earliestBound() <= now) {
+            WheelEntry first = wheel.first();
+            if (first instanceof Node node) {
+                return node;
+            } else if (first == null) {
+                wheel.sortFront(now);
+            } else {
+                wheel.removeFirst();
+            }
+        }
+        return null;
+    }
+
+    private void reserveOnePlace() {
+        wheel.reserveForOneInsertion();
+        tickets.reserve(1);
+    }
+
+    private void place(Node node, long deadline) {
+        node.ticket = tickets.issue(node);
+        wheel.add(deadline, node.ticket);
+    }
+
+    private void vacate(Node node) {
+        requireNonNull(node.ticket).revoke(node);
+        if (wheel.size() - size > size / 2 + STALE_ALLOWANCE) {
+            wheel.sweepStep();
+        }
+    }
+
+    private void release(Node node) {
         nodes.give(node);
         size--;
     }

@@ -3,6 +3,12 @@ package dev.escapement.timer;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.escapement.timer.engine.Admission;
+import dev.escapement.timer.engine.Nanos;
+import dev.escapement.timer.engine.TimerLog;
+import dev.escapement.timer.thread.TimerLoop;
+import dev.escapement.timer.thread.TimerSettings;
+import dev.escapement.timer.thread.TimerThread;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -18,19 +24,21 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>There is no tick to choose: each task starts at its own nanosecond, as closely as the {@link WaitStrategy} allows.
  * Tasks run on the timer's thread unless the builder is given an executor. The thread starts with the timer and, by
- * default, keeps the JVM alive until the timer is closed. If it dies, the timer shuts down and the pending futures fail.
+ * default, keeps the JVM alive until the timer is closed. Nothing that it calls can kill it.
  */
 public final class HashedWheelTimer extends TimerService {
+    private final TimerLoop loop;
     private final TimerThread thread;
 
     /** Starts a timer with the defaults of {@link Builder}. */
     public HashedWheelTimer() {
-        this(new TimerThread(builder()));
+        this(builder().newLoop(), Builder::newDefaultThread);
     }
 
-    private HashedWheelTimer(TimerThread thread) {
-        super(thread.engine, thread.originNanoTime);
-        this.thread = thread;
+    private HashedWheelTimer(TimerLoop loop, ThreadFactory threadFactory) {
+        super(loop.engine, loop.originNanoTime);
+        this.loop = loop;
+        thread = new TimerThread(loop, threadFactory);
         thread.start();
     }
 
@@ -49,7 +57,7 @@ public final class HashedWheelTimer extends TimerService {
      * @return the strategy that was set last
      */
     public WaitStrategy waitStrategy() {
-        return thread.strategy();
+        return loop.strategy();
     }
 
     /**
@@ -58,7 +66,7 @@ public final class HashedWheelTimer extends TimerService {
      * @param strategy for example, spinning while a market is open and parking overnight
      */
     public void setWaitStrategy(WaitStrategy strategy) {
-        thread.changeStrategy(requireNonNull(strategy, "strategy"));
+        loop.changeStrategy(requireNonNull(strategy, "strategy"));
     }
 
     @Override
@@ -84,15 +92,12 @@ public final class HashedWheelTimer extends TimerService {
     public static final class Builder {
         private static final AtomicInteger THREAD_NUMBER = new AtomicInteger();
 
-        WaitStrategy waitStrategy = WaitStrategy.parkThenSpin();
-        ThreadFactory threadFactory = Builder::newDefaultThread;
-
-        @Nullable
-        Executor executor;
-
-        ErrorHandler errorHandler = TimerLog.LOGGING_HANDLER;
-        long maxPending = Long.MAX_VALUE;
-        long slowTaskThresholdNs = MILLISECONDS.toNanos(10);
+        private WaitStrategy waitStrategy = WaitStrategy.parkThenSpin();
+        private ThreadFactory threadFactory = Builder::newDefaultThread;
+        private @Nullable Executor executor;
+        private ErrorHandler errorHandler = TimerLog.LOGGING_HANDLER;
+        private long maxPending = Long.MAX_VALUE;
+        private long slowTaskThresholdNs = MILLISECONDS.toNanos(10);
 
         private Builder() {}
 
@@ -119,8 +124,9 @@ public final class HashedWheelTimer extends TimerService {
         }
 
         /**
-         * Runs tasks on an executor, so that a slow one delays no other. The timer never shuts it down, and starts the core threads of a {@link ThreadPoolExecutor} when it is built. It must run
-         * each task or throw: a rejection fails the task's future, but a task dropped in silence stays pending.
+         * Runs tasks on an executor, so that a slow one delays no other. The timer never shuts it down, and starts the
+         * core threads of a {@link ThreadPoolExecutor} when it is built. It must run each task or throw: a rejection
+         * fails the task's future, but a task dropped in silence stays pending.
          *
          * @param executor by default there is none, and tasks run on the timer's thread
          * @return this builder
@@ -153,8 +159,8 @@ public final class HashedWheelTimer extends TimerService {
         }
 
         /**
-         * Sets how long a task may hold the timer's thread before a warning names it. Warnings come at most once in
-         * ten seconds, after the task has returned.
+         * Sets how long a task, or the lateness recorder, may hold the timer's thread before a warning names it.
+         * Warnings come at most once in ten seconds, after it has returned.
          *
          * @param threshold longer than zero; by default 10 ms
          * @return this builder
@@ -175,7 +181,13 @@ public final class HashedWheelTimer extends TimerService {
                 // A worker that the timer's thread started would delay it, and inherit any pinning to a CPU.
                 pool.prestartAllCoreThreads();
             }
-            return new HashedWheelTimer(new TimerThread(this));
+            return new HashedWheelTimer(newLoop(), threadFactory);
+        }
+
+        private TimerLoop newLoop() {
+            return new TimerLoop(
+                    new TimerSettings(waitStrategy, executor, errorHandler, maxPending, slowTaskThresholdNs),
+                    System.nanoTime());
         }
 
         @SuppressWarnings("ThreadPriorityCheck") // As the JDK's default factory does.

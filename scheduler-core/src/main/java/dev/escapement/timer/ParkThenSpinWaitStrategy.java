@@ -2,6 +2,10 @@ package dev.escapement.timer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.escapement.timer.thread.BusySpinWaitStrategy;
+import dev.escapement.timer.thread.ParkThenSpinWaiter;
+import dev.escapement.timer.thread.Sleeper;
+
 /**
  * Parks until a margin before the deadline, then spins. Choose it, the default, to be nearly as punctual as a spinner
  * on a few per cent of a core, and to use none while idle.
@@ -23,7 +27,7 @@ public final class ParkThenSpinWaitStrategy implements WaitStrategy {
 
     /**
      * Sets the share of one core that may go on spinning. At most a tenth of a second's allowance can be saved up.
-     * Tasks and the parks themselves are not counted.
+     * Tasks, the parks themselves and the last two microseconds before a deadline are not counted.
      *
      * @param shareOfCore above 0 and at most 1; by default 0.03
      * @return a copy with that setting

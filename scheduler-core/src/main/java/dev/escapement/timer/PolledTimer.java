@@ -2,6 +2,11 @@ package dev.escapement.timer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.escapement.timer.engine.Admission;
+import dev.escapement.timer.engine.Driver;
+import dev.escapement.timer.engine.Engine;
+import dev.escapement.timer.engine.Nanos;
+import dev.escapement.timer.engine.TimerLog;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
@@ -115,10 +120,10 @@ public final class PolledTimer extends TimerService {
             return -1;
         }
         try {
-
+            engine.driveFrom(Thread.currentThread());
             quietUntilNs = 0;
             int ran = 0;
-            while (ran < limit && engine.startNextDue(nowNs) != null) {
+            while (ran < limit && engine.runNextDue(nowNs)) {
                 ran++;
             }
             if (ran < limit) {

@@ -3,7 +3,15 @@ package dev.escapement.timer;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.escapement.timer.internal.TimerListeners;
+import dev.escapement.timer.engine.Counters;
+import dev.escapement.timer.engine.Engine;
+import dev.escapement.timer.engine.Invocations;
+import dev.escapement.timer.engine.Nanos;
+import dev.escapement.timer.engine.PeriodicTask;
+import dev.escapement.timer.engine.ScheduledTask;
+import dev.escapement.timer.engine.TaskState;
+import dev.escapement.timer.engine.TimerLog;
+import dev.escapement.timer.internal.ObservableTimer;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -26,18 +34,16 @@ import org.jspecify.annotations.Nullable;
  * time and work from any thread, and a cancelled task is released at once. Wherever the interface leaves a choice, a
  * timer behaves as {@link ScheduledThreadPoolExecutor} does with remove-on-cancel.
  */
-public abstract sealed class TimerService implements ScheduledExecutorService, AutoCloseable
+@SuppressWarnings("exports") // The base class has no member that users can reach.
+public abstract sealed class TimerService extends ObservableTimer implements ScheduledExecutorService, AutoCloseable
         permits HashedWheelTimer, PolledTimer, VirtualTimer {
-    static {
-        TimerListeners.findWith(timer -> ((TimerService) timer).engine.listeners);
-    }
-
     final Engine engine;
 
     /** What {@link #nanoTime} read at the engine's time zero. */
     private final long originNanoTime;
 
     TimerService(Engine engine, long originNanoTime) {
+        super(engine.listeners);
         this.originNanoTime = originNanoTime;
         this.engine = engine;
     }
@@ -56,12 +62,19 @@ public abstract sealed class TimerService implements ScheduledExecutorService, A
      * @return the alarm
      */
     public final Alarm newAlarm(Runnable task) {
-        return new AlarmEntry(engine, originNanoTime, requireNonNull(task, "task"));
+        return new AlarmHandle(engine, originNanoTime, requireNonNull(task, "task"));
     }
 
     /** {@return a snapshot of the statistics; taking one does not disturb the timer} */
     public final TimerStats stats() {
-        return engine.tally.snapshot(pendingCount());
+        Counters counters = engine.counters;
+        return new TimerStats(
+                pendingCount(),
+                counters.fired(),
+                counters.cancelled(),
+                counters.failed(),
+                counters.rejected(),
+                counters.worstLatenessNs());
     }
 
     /**
@@ -73,7 +86,7 @@ public abstract sealed class TimerService implements ScheduledExecutorService, A
      */
     @SuppressWarnings("exports") // Users need not have JSpecify.
     public final void setLatenessRecorder(@Nullable LongConsumer recorder) {
-        engine.tally.latenessRecorder = recorder;
+        engine.setLatenessRecorder(recorder);
     }
 
     /**
@@ -145,20 +158,20 @@ public abstract sealed class TimerService implements ScheduledExecutorService, A
 
     @Override
     public final <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks) throws InterruptedException {
-        return Invocations.all(this, tasks, Nanos.NEVER);
+        return Invocations.all(engine, this::beforeWaitingForDueTasks, tasks, Nanos.NEVER);
     }
 
     @Override
     public final <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
             throws InterruptedException {
-        return Invocations.all(this, tasks, unit.toNanos(timeout));
+        return Invocations.all(engine, this::beforeWaitingForDueTasks, tasks, unit.toNanos(timeout));
     }
 
     @Override
     public final <T> T invokeAny(Collection<? extends Callable<T>> tasks)
             throws InterruptedException, ExecutionException {
         try {
-            return Invocations.any(this, tasks, Nanos.NEVER);
+            return Invocations.any(engine, this::beforeWaitingForDueTasks, tasks, Nanos.NEVER);
         } catch (TimeoutException after292Years) {
             throw new ExecutionException(after292Years);
         }
@@ -167,7 +180,7 @@ public abstract sealed class TimerService implements ScheduledExecutorService, A
     @Override
     public final <T> T invokeAny(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
             throws InterruptedException, ExecutionException, TimeoutException {
-        return Invocations.any(this, tasks, unit.toNanos(timeout));
+        return Invocations.any(engine, this::beforeWaitingForDueTasks, tasks, unit.toNanos(timeout));
     }
 
     /** Refuses new tasks and cancels the periodic ones. Delayed one-shot tasks still run. Does not wait. */
@@ -206,17 +219,19 @@ public abstract sealed class TimerService implements ScheduledExecutorService, A
      * forgotten far timer never hangs a try-with-resources block. To let delayed tasks run instead, call
      * {@link #shutdown} and {@link #awaitTermination} first.
      *
-     * <p>Called from inside a task, it does not wait. Interrupted while it waits, it cancels what has not started,
-     * interrupts what has, waits for that and returns with the interrupt flag set.
+     * <p>Called from inside a task, the error handler or the lateness recorder, it does not wait. Nor does it wait for a
+     * task that is in {@link System#exit}, or, logging a warning, for an executor that runs none of the tasks that it
+     * holds for ten seconds. Interrupted while it waits, it cancels what has not started, interrupts what has, waits
+     * for that and returns with the interrupt flag set.
      */
     @Override
     public final void close() {
         engine.shutDown();
         long cancelled = engine.cancelBeyond(engine.nowNs());
         if (cancelled > 0) {
-            TimerLog.LOG.info("Closing the timer cancelled {} task(s) that were not yet due", cancelled);
+            TimerLog.info("Closing the timer cancelled {} task(s) that were not yet due", cancelled);
         }
-        if (!engine.isRunningTaskOn(Thread.currentThread())) {
+        if (!engine.threadsInUserCode().contains(Thread.currentThread())) {
             finishDueTasks();
         }
     }

@@ -2,6 +2,7 @@ package dev.escapement.timer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.escapement.timer.engine.Driver;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

@@ -3,6 +3,9 @@ package dev.escapement.timer;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.escapement.timer.engine.Engine;
+import dev.escapement.timer.engine.Nanos;
+import dev.escapement.timer.engine.TimerLog;
 import dev.escapement.timer.internal.TimerListener;
 import java.time.Clock;
 import java.time.Duration;
@@ -141,11 +144,12 @@ public final class VirtualTimer extends TimerService {
             return false;
         }
         try {
+            engine.driveFrom(Thread.currentThread());
             Instant origin = time.origin();
             long targetNs = targetNsGivenOrigin.applyAsLong(origin);
             while (true) {
                 long nowNs = time.nowNs();
-                if (engine.startNextDue(nowNs) != null) {
+                if (engine.runNextDue(nowNs)) {
                     continue;
                 }
                 if (!time.origin().equals(origin)) {

@@ -1,5 +1,7 @@
 package dev.escapement.timer;
 
+import dev.escapement.timer.thread.BusySpinWaitStrategy;
+import dev.escapement.timer.thread.ParkWaitStrategy;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -53,7 +55,10 @@ public interface WaitStrategy {
      */
     Waiter newWaiter();
 
-    /** One thread's way of waiting. If {@link #await} throws, the timer shuts down and its pending futures fail. */
+    /**
+     * One thread's way of waiting. If {@link #await} throws, or {@link #newWaiter} does on a running timer, the error
+     * handler is told and the timer goes on with {@link #parkThenSpin()}.
+     */
     @FunctionalInterface
     interface Waiter {
         /**

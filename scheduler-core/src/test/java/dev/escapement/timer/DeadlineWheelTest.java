@@ -4,10 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.escapement.timer.wheel.NodePool;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.stream.LongStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class DeadlineWheelTest {
@@ -53,6 +57,38 @@ class DeadlineWheelTest {
         node.id = (long) Integer.MAX_VALUE << 32;
         pool.give(node);
         assertThat(pool.take()).isNotSameAs(node);
+    }
+
+    @Property(seed = "13", tries = 30)
+    void agreesWithASortedMap(@ForAll long seed) {
+        Random random = new Random(seed);
+        DeadlineWheel checked = new DeadlineWheel();
+        // By deadline and then arrival, in one number.
+        TreeMap<Long, Long> model = new TreeMap<>();
+        for (long step = 0; step < 6_000; step++) {
+            long deadline = step + random.nextInt(20_000);
+            Long key = model.ceilingKey(deadline << 16);
+            int choice = random.nextInt(8);
+            if (choice < 3 || key == null) {
+                model.put(deadline << 16 | step, checked.schedule(deadline, 0));
+            } else if (choice < 5) {
+                assertThat(checked.cancel(model.remove(key))).isTrue();
+            } else if (choice < 7) {
+                long id = model.remove(key);
+                assertThat(checked.move(id, deadline)).isTrue();
+                model.put(deadline << 16 | step, id);
+            } else {
+                checked.poll(
+                        step,
+                        (id, due, unused) ->
+                                assertThat(id).isEqualTo(model.pollFirstEntry().getValue()),
+                        99);
+                assertThat(checked.nextDeadline())
+                        .isEqualTo(model.isEmpty() ? Long.MAX_VALUE : model.firstKey() >> 16)
+                        .isGreaterThan(step);
+            }
+        }
+        assertThat(checked.size()).isEqualTo(model.size());
     }
 
     @Test

@@ -1,23 +1,34 @@
 package dev.escapement.timer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.HOURS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.escapement.testing.CapturedLog;
+import dev.escapement.testing.Eventually;
+import dev.escapement.timer.engine.TimerLog;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FailureReportingTest {
     private final BlockingQueue<Throwable> failures = new LinkedBlockingQueue<>();
@@ -76,20 +87,49 @@ class FailureReportingTest {
         }
     }
 
-    @Test
-    void whenTheThreadDiesPendingFuturesFail() throws Exception {
-        Error death = new InternalError("strategy bug");
-        try (HashedWheelTimer timer = builder.build()) {
-            Future<?> once = timer.schedule(() -> {}, 1, HOURS);
-            Future<?> periodic = timer.scheduleAtFixedRate(() -> {}, 1, 1, HOURS);
-            timer.setWaitStrategy(() -> (deadline, woken) -> {
-                throw death;
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aStrategyThatThrowsIsReportedAndReplacedByTheDefault(boolean atOnce) throws Exception {
+        Error bug = new InternalError("strategy bug");
+        try (CapturedLog log = new CapturedLog();
+                HashedWheelTimer timer =
+                        builder.waitStrategy(WaitStrategy.park()).build()) {
+            timer.setWaitStrategy(() -> {
+                if (atOnce) {
+                    throw bug;
+                }
+                return (deadline, woken) -> {
+                    throw bug;
+                };
             });
-            assertThatThrownBy(once::get).cause().isSameAs(death);
-            assertThatThrownBy(periodic::get).cause().isSameAs(death);
-            assertThat(failures.take()).isSameAs(death);
-            assertThat(timer.isTerminated()).isTrue();
-            assertThatThrownBy(() -> timer.execute(() -> {})).isInstanceOf(RejectedExecutionException.class);
+            assertThat(failures.take()).isSameAs(bug);
+            assertThat(timer.schedule(() -> 1, 1, MILLISECONDS).get()).isOne();
+            assertThat(timer.waitStrategy()).isSameAs(WaitStrategy.parkThenSpin());
+            assertThat(log.text()).contains("now waits with parkThenSpin");
+        }
+        assertThat(failures).isEmpty();
+    }
+
+    @Test
+    void aWaiterWhoseWakeThrowsIsReportedAndTheTaskIsAccepted() throws Exception {
+        Error bug = new AssertionError("wake bug");
+        CountDownLatch waiting = new CountDownLatch(1);
+        builder.waitStrategy(() -> new WaitStrategy.Waiter() {
+            @Override
+            public void await(long deadlineNanoTime, BooleanSupplier woken) {
+                waiting.countDown();
+                LockSupport.parkNanos(deadlineNanoTime - System.nanoTime());
+            }
+
+            @Override
+            public void wake() {
+                throw bug;
+            }
+        });
+        try (HashedWheelTimer timer = builder.build()) {
+            waiting.await();
+            assertThat(timer.submit(() -> 1).get()).isOne();
+            assertThat(failures).contains(bug);
         }
     }
 
@@ -156,17 +196,61 @@ class FailureReportingTest {
     }
 
     @Test
-    void slowTaskWarningsAreRateLimitedAndCounted() {
-        List<String> warnings = new ArrayList<>();
-        SlowTaskReporter reporter = new SlowTaskReporter(1_000_000, warnings::add);
-        reporter.ran("quick", 500, 1_000_500);
-        reporter.ran("first", 500_000, 3_000_000);
-        reporter.ran("second", 0, 3_000_000);
-        reporter.ran("third", 0, 4_000_000);
-        reporter.ran("fourth", 9_003_000_000L, 10_003_000_000L);
-        assertThat(warnings).hasSize(2);
-        assertThat(warnings.get(0)).startsWith("first held up the timer thread for 2.500 ms.");
-        assertThat(warnings.get(1)).contains("fourth", "1000.000 ms", "and 2 more");
+    void aSlowRecorderIsNamedAndTheTaskIsNotBlamed() {
+        LongConsumer recorder = new LongConsumer() {
+            @Override
+            public void accept(long latenessNs) {
+                long startNanoTime = System.nanoTime();
+                Eventually.until(() -> System.nanoTime() - startNanoTime > SECONDS.toNanos(1));
+            }
+
+            @Override
+            public String toString() {
+                return "histogram";
+            }
+        };
+        try (CapturedLog log = new CapturedLog()) {
+            try (HashedWheelTimer timer =
+                    builder.slowTaskThreshold(Duration.ofSeconds(1)).build()) {
+                timer.setLatenessRecorder(recorder);
+                timer.execute(new Named("quote", () -> {}));
+            }
+            assertThat(log.text())
+                    .contains("The lateness recorder histogram held up")
+                    .doesNotContain("quote");
+        }
+    }
+
+    @Test
+    void aLoggerThatThrowsHarmsNoTimer() throws Exception {
+        PrintStream original = System.err;
+        AtomicInteger attempts = new AtomicInteger();
+        System.setErr(new PrintStream(
+                new OutputStream() {
+                    @Override
+                    public void write(int oneByte) {
+                        attempts.incrementAndGet();
+                        throw new AssertionError("the log is broken");
+                    }
+
+                    @Override
+                    public void write(byte[] bytes, int offset, int length) {
+                        write(0);
+                    }
+                },
+                true,
+                UTF_8));
+        try (HashedWheelTimer timer = HashedWheelTimer.builder()
+                .slowTaskThreshold(Duration.ofNanos(1))
+                .build()) {
+            timer.execute(() -> LockSupport.parkNanos(1_000_000));
+            timer.execute(failing("logged"));
+            timer.schedule(() -> {}, 1, HOURS);
+            assertThat(timer.submit(() -> 1).get()).isOne();
+        } finally {
+            System.setErr(original);
+        }
+        assertThat(attempts).as("the slow task, the failure and the close").hasValueGreaterThanOrEqualTo(3);
     }
 
     @Test

@@ -8,14 +8,18 @@ import dev.escapement.testing.Eventually;
 import dev.escapement.testing.Forked;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OverloadTest {
     @Test
@@ -77,6 +81,116 @@ class OverloadTest {
     }
 
     @Test
+    void aTimerRunsOnThroughAHeapThatAnotherThreadFillsAgainAndAgain() {
+        assertThat(Forked.java(List.of("-Xmx32m", "-XX:+UseSerialGC"), FullHeap.class)
+                        .success())
+                .contains("runs on");
+    }
+
+    static final class FullHeap {
+        private static final AtomicLong TICKS = new AtomicLong();
+        private static Object[] hoard;
+
+        private FullHeap() {}
+
+        private static void fill() {
+            for (int size = 1 << 16; size > 0; size >>= 1) {
+                try {
+                    while (true) {
+                        Object[] more = new Object[size];
+                        more[0] = hoard;
+                        hoard = more;
+                    }
+                } catch (OutOfMemoryError full) {
+                    // A smaller piece may still fit.
+                }
+            }
+        }
+
+        public static void main(String[] arguments) throws Exception {
+            LockSupport.parkNanos(1);
+            try (HashedWheelTimer timer = new HashedWheelTimer()) {
+                timer.scheduleAtFixedRate(TICKS::incrementAndGet, 60, 60, MILLISECONDS);
+                for (int round = 0; round < 8; round++) {
+                    fill();
+                    LockSupport.parkNanos(500_000_000);
+                    hoard = null;
+                }
+                long ticks = TICKS.get();
+                while (TICKS.get() < ticks + 2 && !timer.isShutdown()) {
+                    Thread.sleep(1);
+                }
+                System.out.println(timer.submit(() -> "runs on").get());
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-Xint", "-Xmixed"})
+    void aStackThatOverflowsInsideAnyCallLeavesATimerThatRunsAndTerminates(String mode) {
+        assertThat(Forked.java(List.of("-Xss256k", mode), Overflow.class).success())
+                .contains("terminated 12");
+    }
+
+    static final class Overflow {
+        private Overflow() {}
+
+        /** Makes the call at each depth on the way back from an overflow, so that it fails at each of its steps. */
+        @SuppressWarnings("InfiniteRecursion")
+        private static void atEveryDepth(Runnable call, int[] successesLeft) {
+            try {
+                atEveryDepth(call, successesLeft);
+            } catch (StackOverflowError overflow) {
+                // The bottom, or a call below that failed.
+            }
+            if (successesLeft[0] > 0) {
+                call.run();
+                successesLeft[0]--;
+            }
+        }
+
+        private static Runnable call(HashedWheelTimer timer, int kind) {
+            Runnable nothing = () -> {};
+            Alarm alarm = timer.newAlarm(nothing);
+            Iterator<? extends Future<?>> futures = Stream.generate(() -> timer.schedule(nothing, 1, HOURS))
+                    .limit(2_000)
+                    .toList()
+                    .iterator();
+            return switch (kind) {
+                case 0 -> () -> timer.schedule(nothing, 0, HOURS);
+                case 1 -> () -> timer.schedule(nothing, 1, HOURS);
+                case 2 -> () -> futures.next().cancel(true);
+                case 3 -> () -> timer.scheduleAtFixedRate(nothing, 0, 1, HOURS);
+                case 4 -> () -> alarm.setAfter(0, HOURS);
+                default ->
+                    () -> {
+                        alarm.setAfter(1, HOURS);
+                        alarm.cancel();
+                    };
+            };
+        }
+
+        public static void main(String[] arguments) throws Exception {
+            int terminated = 0;
+            for (int round = 0; round < 12; round++) {
+                HashedWheelTimer timer = new HashedWheelTimer();
+                Runnable call = call(timer, round / 2);
+                call.run();
+                Runnable overflowing = () -> atEveryDepth(call, new int[] {20});
+                if (round % 2 == 0) {
+                    timer.submit(overflowing).get();
+                } else {
+                    overflowing.run();
+                }
+                timer.submit(() -> {}).get();
+                timer.close();
+                terminated += timer.isTerminated() && timer.pendingCount() == 0 ? 1 : 0;
+            }
+            System.out.println("terminated " + terminated);
+        }
+    }
+
+    @Test
     void producersThatOutrunTheThreadStarveNoTimer() throws Exception {
         try (HashedWheelTimer timer = new HashedWheelTimer()) {
             CountDownLatch ticks = new CountDownLatch(20);
@@ -102,7 +216,7 @@ class OverloadTest {
         PolledTimer timer = new PolledTimer();
         WeakReference<Future<?>> oldest = new WeakReference<>(timer.schedule(() -> {}, 1, HOURS));
         oldest.get().cancel(false);
-        for (int i = 0; i < Intake.MAX_UNANSWERED_BATCHES * Admission.BATCH; i++) {
+        for (int i = 0; i < 128 * 1_024; i++) {
             timer.schedule(() -> {}, 1, HOURS).cancel(false);
         }
         Eventually.collected(oldest);

@@ -134,9 +134,9 @@ class PolledTimerTest {
         timer.execute(() -> timer.schedule(() -> {}, 1, HOURS));
         clock.set(4);
         timer.poll(1);
-        assertThat(timer.engine.needsAttentionBefore(Nanos.NEVER)).isTrue();
+        assertThat(timer.engine.needsAttentionBefore(Long.MAX_VALUE)).isTrue();
         timer.poll(1);
-        assertThat(timer.engine.needsAttentionBefore(Nanos.NEVER)).isFalse();
+        assertThat(timer.engine.needsAttentionBefore(Long.MAX_VALUE)).isFalse();
         assertThat(timer).hasToString("PolledTimer[1 pending]");
         assertThat(List.of(timer.stats().pending(), timer.stats().worstLatenessNanos()))
                 .containsExactly(1L, 4L);

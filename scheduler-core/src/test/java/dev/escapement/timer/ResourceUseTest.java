@@ -2,6 +2,7 @@ package dev.escapement.timer;
 
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
@@ -16,13 +17,16 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -68,22 +72,66 @@ class ResourceUseTest {
 
     @Test
     void anIdleThreadDoesNotWakeEvenAfterAStrayInterrupt() throws Exception {
-        AtomicInteger waits = new AtomicInteger();
-        WaitStrategy counting = () -> {
-            WaitStrategy.Waiter waiter = WaitStrategy.parkThenSpin().newWaiter();
-            return (deadline, woken) -> {
-                waits.incrementAndGet();
-                waiter.await(deadline, woken);
-            };
+        BlockingQueue<Long> waitsNs = new LinkedBlockingQueue<>();
+        AtomicInteger interruptedWaits = new AtomicInteger();
+        WaitStrategy watching = () -> (deadlineNanoTime, woken) -> {
+            interruptedWaits.addAndGet(Thread.currentThread().isInterrupted() ? 1 : 0);
+            waitsNs.add(deadlineNanoTime - System.nanoTime());
+            LockSupport.parkNanos(deadlineNanoTime - System.nanoTime());
         };
         try (HashedWheelTimer timer =
-                HashedWheelTimer.builder().waitStrategy(counting).build()) {
-            timer.schedule(() -> {}, 1, HOURS);
-            timer.submit(Thread::currentThread).get().interrupt();
-            Eventually.until(() -> !JvmWarmUp.isOwed());
-            int before = waits.get();
-            Thread.sleep(300);
-            assertThat(waits.get() - before).isLessThan(10);
+                HashedWheelTimer.builder().waitStrategy(watching).build()) {
+            timer.schedule(() -> {}, 2, HOURS);
+            timer.submit(() -> {
+                        waitsNs.clear();
+                        Thread.currentThread().interrupt();
+                    })
+                    .get();
+            assertThat(waitsNs.take()).as("the very next wait").isGreaterThan(HOURS.toNanos(1));
+            assertThat(interruptedWaits).hasValue(0);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void whatWasCancelledKeepsNoTaskAliveEvenIfItIsNextAndTheThreadSleeps(boolean alarm) throws Exception {
+        try (HashedWheelTimer timer = new HashedWheelTimer()) {
+            WeakReference<Runnable> task = setAndCancel(timer, alarm);
+            Eventually.collected(task);
+            assertThat(timer.pendingCount()).isZero();
+        }
+    }
+
+    private static WeakReference<Runnable> setAndCancel(HashedWheelTimer timer, boolean withAlarm) throws Exception {
+        Runnable task = new AtomicInteger()::incrementAndGet;
+        Alarm alarm = timer.newAlarm(task);
+        Future<?> future = withAlarm ? timer.submit(() -> alarm.setAfter(1, HOURS)) : timer.schedule(task, 1, HOURS);
+        Thread thread = timer.submit(Thread::currentThread).get();
+        Eventually.until(() -> thread.getState() == Thread.State.TIMED_WAITING);
+        assertThat(withAlarm ? alarm.cancel() : future.cancel(false)).isTrue();
+        return new WeakReference<>(task);
+    }
+
+    @Test
+    void thousandsOfLargeAlarmsThatAreCancelledAndDroppedFitASmallHeap() {
+        assertThat(Forked.java(List.of("-Xmx128m"), LargeAlarms.class).success())
+                .contains("cancelled 3000");
+    }
+
+    static final class LargeAlarms {
+        private LargeAlarms() {}
+
+        public static void main(String[] arguments) {
+            int cancelled = 0;
+            try (HashedWheelTimer timer = new HashedWheelTimer()) {
+                for (int i = 0; i < 3_000; i++) {
+                    byte[] held = new byte[256 << 10];
+                    Alarm alarm = timer.newAlarm(() -> held[0]++);
+                    alarm.setAfter(30, SECONDS);
+                    cancelled += alarm.cancel() ? 1 : 0;
+                }
+            }
+            System.out.println("cancelled " + cancelled);
         }
     }
 

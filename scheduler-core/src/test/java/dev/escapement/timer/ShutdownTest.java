@@ -10,10 +10,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.escapement.testing.CapturedLog;
 import dev.escapement.testing.Eventually;
+import dev.escapement.testing.Forked;
 import dev.escapement.timer.internal.TimerListener;
 import dev.escapement.timer.internal.TimerListeners;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -82,6 +84,65 @@ class ShutdownTest {
         timer.close();
         assertThat(Thread.interrupted()).isTrue();
         assertThatThrownBy(stuck::get).hasCauseInstanceOf(InterruptedException.class);
+    }
+
+    @Test
+    void closeFromTheErrorHandlerOnAOneThreadExecutorReturns() throws Exception {
+        ExecutorService single = Executors.newSingleThreadExecutor();
+        CompletableFuture<HashedWheelTimer> built = new CompletableFuture<>();
+        try (CapturedLog log = new CapturedLog();
+                HashedWheelTimer timer = HashedWheelTimer.builder()
+                        .executor(single)
+                        .errorHandler((task, failure) -> built.join().close())
+                        .build()) {
+            timer.execute(() -> {
+                throw new IllegalStateException("on purpose");
+            });
+            Future<String> queued = timer.submit(() -> "ran");
+            built.complete(timer);
+            assertThat(queued.get()).isEqualTo("ran");
+            assertThat(timer.isShutdown()).isTrue();
+            assertThat(log.text()).doesNotContain("close()");
+        } finally {
+            single.shutdownNow();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void closeFromTheLatenessRecorderReturns(boolean onPool) throws Exception {
+        HashedWheelTimer timer = newTimer(onPool);
+        timer.setLatenessRecorder(latenessNs -> timer.close());
+        timer.execute(() -> {});
+        assertThat(timer.awaitTermination(Eventually.LIMIT_SECONDS, SECONDS)).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"own thread", "executor"})
+    void aShutdownHookMayCloseATimerWhoseTaskCalledExit(String where) {
+        Forked forked = Forked.java(List.of(), Exit.class, where);
+        assertThat(forked.output()).contains("closed");
+        assertThat(forked.exitCode()).isEqualTo(7);
+    }
+
+    static final class Exit {
+        private Exit() {}
+
+        public static void main(String[] arguments) {
+            HashedWheelTimer.Builder builder = HashedWheelTimer.builder();
+            if (arguments[0].equals("executor")) {
+                builder.executor(Executors.newSingleThreadExecutor());
+            }
+            HashedWheelTimer timer = builder.build();
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                timer.close();
+                System.out.println("closed");
+            }));
+            timer.execute(() -> {
+                timer.execute(() -> {});
+                System.exit(7);
+            });
+        }
     }
 
     @Test

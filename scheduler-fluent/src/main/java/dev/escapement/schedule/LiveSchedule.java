@@ -48,7 +48,7 @@ final class LiveSchedule<T> implements ScheduleHandle<T> {
         gate = new Gate(plan, clock);
         listeners = new Listeners(settings.listeners);
         runner = new Runner<>(this, job, listeners);
-        turn = new Turn(context, settings, this::woke, () -> Rehearsal.hold(context, plan, next));
+        turn = new Turn(context, settings, this::woke, () -> RunPrewarmer.dryRun(context, plan, next));
         calendars = new CalendarWatch(settings, context.loggedWarnings, this::requestReplan);
     }
 

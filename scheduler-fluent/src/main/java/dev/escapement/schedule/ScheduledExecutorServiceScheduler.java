@@ -91,7 +91,7 @@ public final class ScheduledExecutorServiceScheduler implements Scheduler {
     }
 
     private <T> Schedule<T> begin(Job<T> job) {
-        Rehearsal.load();
+        RunPrewarmer.load();
         return new Schedule<>(context, new Settings(LAST_TASK_ID.incrementAndGet(), context.clock.getZone()), job);
     }
 }

@@ -1,6 +1,7 @@
 package dev.escapement.schedule;
 
-import dev.escapement.timer.internal.Rehearsable;
+import dev.escapement.timer.internal.Prewarmable;
+import dev.escapement.timer.internal.Refusable;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
@@ -30,11 +31,11 @@ final class Turn {
     private final SchedulerContext context;
     private final Settings settings;
     private final Holder holder;
-    private final Rehearsable rehearsal;
+    private final Prewarmable prewarmer;
 
     /** The thread that makes a turn holds it. */
-    Turn(SchedulerContext context, Settings settings, Holder holder, Rehearsable rehearsal) {
-        this.rehearsal = rehearsal;
+    Turn(SchedulerContext context, Settings settings, Holder holder, Prewarmable prewarmer) {
+        this.prewarmer = prewarmer;
         this.context = context;
         this.settings = settings;
         this.holder = holder;
@@ -67,7 +68,7 @@ final class Turn {
         return true;
     }
 
-    private final class Wakeup extends RefusableTask implements Rehearsable {
+    private final class Wakeup implements Runnable, Refusable, Prewarmable {
         volatile @Nullable Future<?> future;
         volatile boolean withdrawn;
 
@@ -105,12 +106,12 @@ final class Turn {
         }
 
         @Override
-        public void rehearse() {
-            rehearsal.rehearse();
+        public void prewarm() {
+            prewarmer.prewarm();
         }
 
         @Override
-        void onRefused() {
+        public void onRefused() {
             wake(new RejectedExecutionException("The timer's executor refused the run"));
         }
 

@@ -3,6 +3,7 @@ package dev.escapement.schedule;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.escapement.timer.VirtualTimer;
+import dev.escapement.timer.internal.Refusable;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.concurrent.Future;
@@ -88,9 +89,9 @@ final class WallClockWatch {
         }
     }
 
-    private final class Heartbeat extends RefusableTask {
+    private final class Heartbeat implements Runnable, Refusable {
         @Override
-        void onRefused() {
+        public void onRefused() {
             // A refusal ends a periodic task.
             restart();
         }

@@ -1,0 +1,16 @@
+package dev.escapement.timer.engine;
+
+/** Whatever polls an {@link Engine}: a thread of the timer's own, or the caller. */
+public interface Driver {
+    /** Nanoseconds since the timer was made. Never negative, and never less than before. Thread-safe. */
+    long nowNs();
+
+    /** Makes sure that the driver polls again by the given time. Thread-safe. */
+    void wakeBy(long timeNs);
+
+    /** Called on the driver's thread when a task, or its hand-off, has given that thread back. */
+    default void taskReturned(Object task) {}
+
+    /** The same for the lateness recorder, which is called after the task. */
+    default void recorderReturned(Object recorder) {}
+}

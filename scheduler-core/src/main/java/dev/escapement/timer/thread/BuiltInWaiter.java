@@ -1,0 +1,12 @@
+package dev.escapement.timer.thread;
+
+import dev.escapement.timer.WaitStrategy;
+
+/** What the timer knows of its own waiters, and cannot know of a user's. */
+interface BuiltInWaiter extends WaitStrategy.Waiter {
+    /** Whether a wait ends in a spin on {@link System#nanoTime}, which the timer may then finish itself. */
+    boolean endsInClockSpin();
+
+    /** Whether a long wait gives up the CPU, or a virtual thread's carrier. */
+    boolean parks();
+}

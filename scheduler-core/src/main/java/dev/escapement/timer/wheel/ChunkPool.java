@@ -1,0 +1,73 @@
+package dev.escapement.timer.wheel;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A wheel's chunks: the spare ones, and a circle of those in use, from the one that has gone longest without a sweep.
+ * Old timers are the likeliest to have been cancelled, so that is the order in which to look for them.
+ */
+final class ChunkPool {
+    private @Nullable Chunk spares;
+    private long spareCount;
+    private @Nullable Chunk oldest;
+    private long usedCount;
+
+    void reserve(long count) {
+        while (spareCount < count) {
+            addSpare(new Chunk());
+        }
+    }
+
+    Chunk take() {
+        Chunk chunk = requireNonNull(spares);
+        spares = chunk.next;
+        spareCount--;
+        chunk.next = null;
+        if (oldest == null) {
+            oldest = chunk;
+        }
+        chunk.older = oldest.older;
+        chunk.newer = oldest;
+        chunk.older.newer = chunk;
+        oldest.older = chunk;
+        usedCount++;
+        return chunk;
+    }
+
+    /** The chunk must be empty. */
+    void give(Chunk chunk) {
+        if (chunk == oldest) {
+            oldest = chunk.newer == chunk ? null : chunk.newer;
+        }
+        chunk.older.newer = chunk.newer;
+        chunk.newer.older = chunk.older;
+        chunk.older = chunk;
+        chunk.newer = chunk;
+        chunk.head = 0;
+        chunk.tail = 0;
+        usedCount--;
+        addSpare(chunk);
+    }
+
+    @Nullable
+    Chunk oldest() {
+        return oldest;
+    }
+
+    /** Makes the oldest chunk the newest. */
+    void rotate() {
+        oldest = requireNonNull(oldest).newer;
+    }
+
+    long usedCount() {
+        return usedCount;
+    }
+
+    private void addSpare(Chunk chunk) {
+        chunk.next = spares;
+        spares = chunk;
+        spareCount++;
+    }
+}

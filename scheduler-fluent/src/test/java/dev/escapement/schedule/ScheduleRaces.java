@@ -1,0 +1,123 @@
+package dev.escapement.schedule;
+
+import dev.escapement.calendar.BusinessCalendar;
+import dev.escapement.calendar.Calendars;
+import dev.escapement.calendar.LiveBusinessCalendar;
+import dev.escapement.testing.Race;
+import dev.escapement.timer.VirtualTimer;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** The races of a schedule's handle and calendar against its run. */
+public final class ScheduleRaces {
+    private static final LocalDate DAY = LocalDate.of(1970, 1, 1);
+    private static final BusinessCalendar WEEK = Calendars.builder("WEEK", ZoneOffset.UTC)
+            .covering(DAY, DAY.plusDays(6))
+            .buildBusiness();
+
+    private final VirtualTimer timer = VirtualTimer.startingAt(Instant.EPOCH);
+    private final AtomicInteger skips = new AtomicInteger();
+    private final AtomicInteger ends = new AtomicInteger();
+
+    private ScheduleRaces() {}
+
+    public static Map<String, Supplier<Race>> all() {
+        Map<String, Supplier<Race>> races = new LinkedHashMap<>();
+        races.put("handle cancel/run", () -> new ScheduleRaces().cancelAgainstRun());
+        races.put("handle pause/run", () -> new ScheduleRaces().pauseAgainstRun());
+        races.put("calendar/run", () -> new ScheduleRaces().closureAgainstRun());
+        races.put("calendar/plan", () -> new ScheduleRaces().closureDuringPlanning());
+        return races;
+    }
+
+    private ScheduleHandle<Void> start(UnaryOperator<Schedule<Void>> when) {
+        Schedule<Void> schedule = new ScheduledExecutorServiceScheduler(timer)
+                .schedule(() -> {})
+                .withExecutionListener(new ExecutionListener() {
+                    @Override
+                    public void onSkip(Skip skip) {
+                        skips.incrementAndGet();
+                    }
+
+                    @Override
+                    public void onEnd(ScheduleEnd end) {
+                        ends.incrementAndGet();
+                    }
+                });
+        return when.apply(schedule).start();
+    }
+
+    private void runWhatIsDue() {
+        timer.advanceBy(Duration.ZERO);
+    }
+
+    private Race cancelAgainstRun() {
+        ScheduleHandle<Void> handle = start(schedule -> schedule.repeatIndefinitely(Duration.ofHours(1)));
+        return new Race(
+                this::runWhatIsDue,
+                handle::cancel,
+                () -> ends.get() == 1 && handle.runCount() <= 1 && timer.pendingCount() == 0);
+    }
+
+    private Race pauseAgainstRun() {
+        ScheduleHandle<Void> handle = start(schedule -> schedule.repeatIndefinitely(Duration.ofHours(1)));
+        return new Race(
+                this::runWhatIsDue,
+                () -> {
+                    handle.pause();
+                    handle.resume();
+                },
+                () -> handle.runCount() + skips.get() == 1 && timer.pendingCount() == 1);
+    }
+
+    /** The narrowest window, held open: Friday is closed just after the plan has found it open. */
+    private Race closureDuringPlanning() {
+        LiveBusinessCalendar live = LiveBusinessCalendar.of(WEEK);
+        AtomicInteger step = new AtomicInteger();
+        DateRule pausing = DateRule.of("any day", date -> {
+            if (date.isAfter(DAY) && step.compareAndSet(0, 1)) {
+                spinUntil(step, 2);
+            }
+            return true;
+        });
+        Runnable close = () -> {
+            spinUntil(step, 1);
+            live.addHoliday(DAY.plusDays(1), "closed");
+            step.set(2);
+        };
+        return closure(DateRule.businessDays(live).and(pausing), close);
+    }
+
+    private static void spinUntil(AtomicInteger step, int wanted) {
+        while (step.get() < wanted) {
+            Thread.onSpinWait();
+        }
+    }
+
+    /** Friday is closed at any point of Thursday's run. */
+    private Race closureAgainstRun() {
+        LiveBusinessCalendar live = LiveBusinessCalendar.of(WEEK);
+        return closure(DateRule.businessDays(live), () -> live.addHoliday(DAY.plusDays(1), "closed"));
+    }
+
+    private Race closure(DateRule days, Runnable close) {
+        ScheduleHandle<Void> handle = start(schedule -> schedule.at(Instant.EPOCH)
+                .repeatIndefinitely(Duration.ofDays(1))
+                .on(days)
+                .until(Instant.EPOCH.plus(Duration.ofDays(5))));
+        return new Race(this::runWhatIsDue, close, () -> {
+            runWhatIsDue();
+            return handle.runCount() == 1
+                    && handle.nextRun().equals(Optional.of(Instant.parse("1970-01-05T00:00:00Z")))
+                    && timer.pendingCount() == 1;
+        });
+    }
+}
