@@ -192,7 +192,7 @@ public final class DeadlineWheel {
             } else if (first == null) {
                 wheel.sortFront(now);
             } else {
-                wheel.removeFirst();
+                wheel.dropStaleFirst();
             }
         }
         return null;

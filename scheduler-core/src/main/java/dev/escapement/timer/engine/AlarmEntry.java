@@ -129,7 +129,7 @@ public final class AlarmEntry extends TimerEntry {
     }
 
     @Override
-    void reserveTicket(Placements placements) {
+    void reservePlace(Placements placements) {
         placements.alarmTickets.reserve(1);
     }
 

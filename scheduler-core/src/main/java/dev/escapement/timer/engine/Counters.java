@@ -21,7 +21,9 @@ public final class Counters {
     @SuppressWarnings("NonAtomicVolatileUpdate") // One writer.
     void countFiring(long latenessNs) {
         fired.value++;
-        worstLatenessNs = Math.max(worstLatenessNs, latenessNs);
+        if (latenessNs > worstLatenessNs) {
+            worstLatenessNs = latenessNs;
+        }
     }
 
     public long fired() {

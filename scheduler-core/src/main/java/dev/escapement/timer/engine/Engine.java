@@ -187,7 +187,8 @@ public final class Engine {
         return false;
     }
 
-    private boolean isReady(long nowNs) {
+    /** For the driver. Whether {@link #startNextDue} may be called at once. */
+    public boolean isReady(long nowNs) {
         long dueNs = nextDue.firstNs;
         return dueNs <= nowNs && dueNs != Nanos.NEVER && !needsAttentionBefore(dueNs);
     }

@@ -137,7 +137,7 @@ final class PendingTimers {
                     return true;
                 }
             } else if (first.isStale()) {
-                wheel.removeFirst();
+                wheel.dropStaleFirst();
             } else if (((TimerEntry) first).isWaitingAt(wheel.earliestBound())) {
                 return true;
             } else {

@@ -61,7 +61,7 @@ public final class PeriodicTask extends ScheduledTask<Void> {
     }
 
     @Override
-    void reserveTicket(Placements placements) {
+    void reservePlace(Placements placements) {
         placements.periodicTickets.reserve(1);
     }
 

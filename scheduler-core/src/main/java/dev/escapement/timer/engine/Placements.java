@@ -44,7 +44,7 @@ final class Placements {
     void reserveFor(TimerEntry entry) {
         wheel.reserveForOneInsertion();
         inFlight.reserveForOneInsertion();
-        entry.reserveTicket(this);
+        entry.reservePlace(this);
     }
 
     /** Puts an entry where it belongs. A one-shot task must be in neither wheel. */

@@ -62,8 +62,10 @@ abstract class TimerEntry extends WheelEntry {
     /** Whether the entry can be started from a place that it was given, once that time has come. */
     abstract boolean isWaitingAt(long placeNs);
 
-    /** The next three are called under the lock, and matter to an entry that is placed more than once. */
-    void reserveTicket(Placements placements) {}
+    /** The next three are called under the lock. An entry that is placed more than once needs a ticket each time. */
+    void reservePlace(Placements placements) {
+        placements.wheel.expectYoungEntry();
+    }
 
     void revokeTicket() {}
 

@@ -78,8 +78,7 @@ public final class TimerLoop implements Driver {
             if (engine.findDue(nowNs)) {
                 // No second look at the inbox, or a stream of overdue timers could keep any from starting.
                 Thread.interrupted();
-                enteredNs = nowNs();
-                engine.startNextDue(enteredNs);
+                startFrom(nowNs());
                 return;
             }
             untilNs = engine.prepare(nowNs);
@@ -99,8 +98,15 @@ public final class TimerLoop implements Driver {
             nowNs = System.nanoTime() - originNanoTime;
         } while (nowNs < dueNs);
         if (!engine.needsAttentionBefore(dueNs)) {
-            enteredNs = nowNs;
-            engine.startNextDue(nowNs);
+            startFrom(nowNs);
+        }
+    }
+
+    /** Starts the timer that is ready, and those behind it that are due by the reading taken as each task returns. */
+    private void startFrom(long nowNs) {
+        enteredNs = nowNs;
+        while (engine.startNextDue(enteredNs) && engine.isReady(enteredNs)) {
+            Thread.interrupted();
         }
     }
 

@@ -12,7 +12,10 @@ final class Chunk {
     final long[] deadlines = new long[CAPACITY];
 
     /** Null outside {@code head} to {@code tail}. */
-    final @Nullable WheelEntry[] entries = new WheelEntry[CAPACITY];
+    @Nullable WheelEntry[] entries = new WheelEntry[CAPACITY];
+
+    /** Whether {@link #entries} has been in a list before, and so may be in the collector's old generation. */
+    boolean recycled;
 
     int head;
     int tail;
@@ -43,6 +46,11 @@ final class Chunk {
     void append(long deadline, WheelEntry entry) {
         deadlines[tail] = deadline;
         entries[tail++] = entry;
+    }
+
+    void removeHead() {
+        entryAt(head).removed();
+        entries[head++] = null;
     }
 
     /** Adds to a sorted chunk that is not full, behind any equal deadlines. */

@@ -20,6 +20,14 @@ final class ChunkPool {
         }
     }
 
+    /** Gives the chunk that will be taken next a new array, unless it has one. */
+    void renewNext() {
+        if (spares != null && spares.recycled) {
+            spares.entries = new WheelEntry[Chunk.CAPACITY];
+            spares.recycled = false;
+        }
+    }
+
     Chunk take() {
         Chunk chunk = requireNonNull(spares);
         spares = chunk.next;
@@ -45,6 +53,7 @@ final class ChunkPool {
         chunk.newer.older = chunk.older;
         chunk.older = chunk;
         chunk.newer = chunk;
+        chunk.recycled = true;
         chunk.head = 0;
         chunk.tail = 0;
         usedCount--;

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Wheel {
     private static final int MOVES_PER_STEP = 32;
+    private static final int LARGE = 16_384;
 
     /** Receives an entry. It must not change the wheel. */
     @FunctionalInterface
@@ -68,9 +69,17 @@ public final class Wheel {
     /** Removes what {@link #first} has just returned. */
     public void removeFirst() {
         Slot slot = front();
-        removeHead(requireNonNull(slot.first));
+        Chunk chunk = requireNonNull(slot.first);
+        chunk.removeHead();
+        size--;
+        shrank(chunk, 1);
         // In a crowd the same slot stays in front, which spares the search.
         front = slot.floor < runnerUpFloor ? slot : null;
+    }
+
+    /** Removes {@link #first}, which must be stale, and the stale entries that are at hand behind it. */
+    public void dropStaleFirst() {
+        dropStaleHead(requireNonNull(front().first));
     }
 
     /**
@@ -88,7 +97,13 @@ public final class Wheel {
                 break;
             }
             deadlines[count] = deadline;
-            entries[count] = chunk.entryAt(chunk.head + count).resolve();
+        }
+        // Storing references one by one would put the collector's fence between the cache misses below.
+        System.arraycopy(chunk.entries, chunk.head, entries, 0, count);
+        for (int i = 0; i < count; i++) {
+            if (entries[i] instanceof Ticket ticket) {
+                entries[i] = ticket.resolve();
+            }
         }
         return count;
     }
@@ -142,10 +157,9 @@ public final class Wheel {
     /** Whether every entry is stale. It drops the stale ones that it meets, so asking again and again is cheap. */
     public boolean isAllStale() {
         for (Chunk chunk = chunks.oldest(); chunk != null; chunk = chunks.oldest()) {
-            if (!chunk.entryAt(chunk.head).isStale()) {
+            if (dropStaleHead(chunk) == 0) {
                 return false;
             }
-            removeHead(chunk);
         }
         return true;
     }
@@ -166,6 +180,16 @@ public final class Wheel {
     public void reserveForOneInsertion() {
         slots.reserve(1, 2);
         chunks.reserve(1);
+    }
+
+    /**
+     * Call this before adding an entry that has just been allocated. In a large wheel it spends four bytes an entry on
+     * new arrays, because the collector must record and scan each reference from an old array to a young entry.
+     */
+    public void expectYoungEntry() {
+        if (size > LARGE) {
+            chunks.renewNext();
+        }
     }
 
     private static void visit(Slot slot, Visitor visitor) {
@@ -308,11 +332,14 @@ public final class Wheel {
         }
     }
 
-    private void removeHead(Chunk chunk) {
-        chunk.entryAt(chunk.head).removed();
-        chunk.entries[chunk.head++] = null;
-        size--;
-        shrank(chunk, 1);
+    private int dropStaleHead(Chunk chunk) {
+        int dropped = 0;
+        for (; chunk.size() > 0 && chunk.entryAt(chunk.head).isStale(); dropped++) {
+            chunk.removeHead();
+        }
+        size -= dropped;
+        shrank(chunk, dropped);
+        return dropped;
     }
 
     private void shrank(Chunk chunk, int removed) {

@@ -111,7 +111,7 @@ class WheelTest {
                     throw new AssertionError("There is no first entry, and nothing to sort");
                 }
             } else if (first.isStale()) {
-                wheel.removeFirst();
+                wheel.dropStaleFirst();
             } else {
                 return first;
             }
