@@ -42,6 +42,9 @@ public abstract sealed class TimerService extends ObservableTimer implements Sch
     /** What {@link #nanoTime} read at the engine's time zero. */
     private final long originNanoTime;
 
+    /** Spares a call ahead of reading the clock, which in cold code makes a task about a microsecond later. */
+    private final boolean onSystemClock = this instanceof HashedWheelTimer;
+
     TimerService(Engine engine, long originNanoTime) {
         super(engine.listeners);
         this.originNanoTime = originNanoTime;
@@ -101,7 +104,8 @@ public abstract sealed class TimerService extends ObservableTimer implements Sch
     @Override
     public final ScheduledFuture<?> schedule(Runnable command, long delay, TimeUnit unit) {
         // The clock first: whatever comes before that read adds to the task's lateness.
-        return submit(nanoTime(), command, unit.toNanos(delay), 0);
+        long nowNanoTime = onSystemClock ? System.nanoTime() : nanoTime();
+        return submit(nowNanoTime, command, unit.toNanos(delay), 0);
     }
 
     /**
@@ -119,7 +123,8 @@ public abstract sealed class TimerService extends ObservableTimer implements Sch
 
     @Override
     public final <V> ScheduledFuture<V> schedule(Callable<V> callable, long delay, TimeUnit unit) {
-        return submit(nanoTime(), callable, unit.toNanos(delay), TaskState.CALLABLE);
+        long nowNanoTime = onSystemClock ? System.nanoTime() : nanoTime();
+        return submit(nowNanoTime, callable, unit.toNanos(delay), TaskState.CALLABLE);
     }
 
     @Override

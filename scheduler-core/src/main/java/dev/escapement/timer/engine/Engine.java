@@ -150,7 +150,13 @@ public final class Engine {
     public @Nullable Object fetchNextDue() {
         nextDue.fetch();
         TimerEntry entry = nextDue.peek();
-        return entry == null ? null : entry.peekTask();
+        if (entry == null) {
+            return null;
+        }
+        // Writes that change nothing, so that this core owns the lines that the start will write.
+        TimerEntry.STATE.getAndAdd(entry, 0);
+        admission.startedOnDriver.compareAndSet(0, 0);
+        return entry.peekTask();
     }
 
     /** For the driver. Returns whether a timer is due, and if so makes it ready to start, however long that takes. */

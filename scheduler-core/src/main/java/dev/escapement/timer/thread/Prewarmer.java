@@ -20,20 +20,21 @@ import java.util.concurrent.Future;
  */
 final class Prewarmer implements Driver {
     /** How far ahead of the deadline each dry run is. */
-    private static final long[] LEADS_NS = {2_500_000, 500_000, 100_000, 20_000};
+    private static final long[] LEADS_NS = {2_500_000, 400_000, 100_000, 20_000};
 
     /** For each, the time since the last task from which it is worth a wake-up. */
-    private static final long[] PAUSES_NS = {50_000_000, 50_000_000, 10_000_000, 50_000};
+    private static final long[] PAUSES_NS = {50_000_000, 10_000_000, 10_000_000, 50_000};
 
     static final long LAST_LEAD_NS = LEADS_NS[LEADS_NS.length - 1];
 
-    /** Of three classes, so that the call site is not specialised for one and then patched for the user's. */
+    /** With fewer, the call site would be specialised for them, and then patched for the user's. */
+    static final int TASK_CLASSES = 3;
+
     private final Runnable[] emptyTasks = {() -> {}, () -> {}, () -> {}};
 
     final Engine engine;
     private final ScheduledTask<Void> entry;
     private int nextTask;
-    private boolean armed;
 
     private long lastStartNs = -PAUSES_NS[0];
 
@@ -60,10 +61,6 @@ final class Prewarmer implements Driver {
             // Each call starts one.
         }
         periodic.cancel(false);
-        for (int i = 0; i < emptyTasks.length; i++) {
-            arm();
-            dryRun();
-        }
     }
 
     void taskStarted(Object task, long startNs) {
@@ -84,25 +81,15 @@ final class Prewarmer implements Driver {
         return 0;
     }
 
-    /** Does the bookkeeping for the next dry run, as the real engine does ahead of the real one. */
+    /** Makes an empty task ready to start, due at time zero, as the real engine does ahead of the real one. */
     @SuppressWarnings("FutureReturnValueIgnored")
     void arm() {
-        if (!armed) {
-            // This also takes the last run out of the wheel.
-            while (engine.runNextDue(0)) {
-                // One is left only if an error cut the last call short.
-            }
-            nextTask = (nextTask + 1) % emptyTasks.length;
+        // The search also takes the last run out of the wheel.
+        if (engine.nextDueNs() != 0 && !engine.findDue(0)) {
+            nextTask = (nextTask + 1) % TASK_CLASSES;
             entry.reuseFor(emptyTasks[nextTask]);
             engine.submit(entry);
-            armed = engine.findDue(0);
-        }
-    }
-
-    void dryRun() {
-        if (armed) {
-            armed = false;
-            engine.startNextDue(0);
+            engine.findDue(0);
         }
     }
 

@@ -68,6 +68,10 @@ public final class TimerLoop implements Driver {
 
     void loadClasses() {
         prewarmer.loadClasses();
+        for (int i = 0; i < Prewarmer.TASK_CLASSES; i++) {
+            prewarmer.arm();
+            startAt(prewarmer.engine, 0);
+        }
     }
 
     /** A method of its own, so that the JIT compiles it whole and not as part of an endless loop. */
@@ -78,34 +82,34 @@ public final class TimerLoop implements Driver {
             if (engine.findDue(nowNs)) {
                 // No second look at the inbox, or a stream of overdue timers could keep any from starting.
                 Thread.interrupted();
-                startFrom(nowNs());
+                startFrom(engine, nowNs());
                 return;
             }
             untilNs = engine.prepare(nowNs);
         }
         boolean taskIsNext = untilNs == engine.nextDueNs() && untilNs != Nanos.NEVER;
         if ((untilNs - nowNs <= finalSpinNs || sleep(untilNs, nowNs, taskIsNext)) && taskIsNext) {
-            startAt(untilNs);
+            startAt(engine, untilNs);
         }
     }
 
-    /** All that follows a deadline begins here. */
-    private void startAt(long dueNs) {
+    /** All that follows a deadline begins here. A dry run takes the same way, with the prewarmer's engine. */
+    private void startAt(Engine target, long dueNs) {
         // A leftover interrupt must not reach the task.
         Thread.interrupted();
         long nowNs;
         do {
             nowNs = System.nanoTime() - originNanoTime;
         } while (nowNs < dueNs);
-        if (!engine.needsAttentionBefore(dueNs)) {
-            startFrom(nowNs);
+        if (!target.needsAttentionBefore(dueNs)) {
+            startFrom(target, nowNs);
         }
     }
 
     /** Starts the timer that is ready, and those behind it that are due by the reading taken as each task returns. */
-    private void startFrom(long nowNs) {
+    private void startFrom(Engine target, long nowNs) {
         enteredNs = nowNs;
-        while (engine.startNextDue(enteredNs) && engine.isReady(enteredNs)) {
+        while (target.startNextDue(enteredNs) && target.isReady(enteredNs)) {
             Thread.interrupted();
         }
     }
@@ -142,7 +146,7 @@ public final class TimerLoop implements Driver {
             long remainingNs = dueNs - nowNs();
             if (remainingNs > Prewarmer.LAST_LEAD_NS / 2) {
                 prewarmer.prewarmTask(engine, leadNs, remainingNs);
-                prewarmer.dryRun();
+                startAt(prewarmer.engine, 0);
             }
             leadNs = prewarmer.leadNs(dueNs, Math.min(leadNs, dueNs - nowNs()), prewarmable);
         }

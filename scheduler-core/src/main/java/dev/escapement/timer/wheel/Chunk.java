@@ -12,7 +12,8 @@ final class Chunk {
     final long[] deadlines = new long[CAPACITY];
 
     /** Null outside {@code head} to {@code tail}. */
-    @Nullable WheelEntry[] entries = new WheelEntry[CAPACITY];
+    @Nullable
+    WheelEntry[] entries = new WheelEntry[CAPACITY];
 
     /** Whether {@link #entries} has been in a list before, and so may be in the collector's old generation. */
     boolean recycled;

@@ -57,7 +57,7 @@ class PrewarmerTest implements Driver {
 
     @Test
     void theLongerThePauseTheMoreDryRuns() {
-        assertThat(leadsNs(0, 3 * MILLISECOND_NS, false)).containsExactly(2_500_000L, 500_000L, 100_000L, 20_000L);
+        assertThat(leadsNs(0, 3 * MILLISECOND_NS, false)).containsExactly(2_500_000L, 400_000L, 100_000L, 20_000L);
         prewarmer.taskStarted("task", 0);
         assertThat(leadsNs(0, 51 * MILLISECOND_NS, false)).hasSize(4);
         assertThat(leadsNs(0, 50_001, false)).containsExactly(20_000L);
@@ -117,8 +117,7 @@ class PrewarmerTest implements Driver {
         for (int i = 0; i < 5_000; i++) {
             own.arm();
             own.arm();
-            own.dryRun();
-            own.dryRun();
+            assertThat(own.engine.startNextDue(0)).isTrue();
         }
         assertThat(own.engine.counters.fired() - before).isEqualTo(5_000);
         assertThat(own.engine.pendingCount()).isZero();
