@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.escapement.timer.wheel.NodePool;
 import dev.escapement.timer.wheel.NodePool.Node;
-import dev.escapement.timer.wheel.TicketPool;
 import dev.escapement.timer.wheel.Wheel;
 import dev.escapement.timer.wheel.WheelEntry;
 import java.util.ArrayList;
@@ -36,11 +35,12 @@ public final class DeadlineWheel {
         void onTimer(long timerId, long deadline, long correlationId);
     }
 
+    private static final int MAX_CAPACITY = 1 << 30;
+
     /** Cancelled places are left in the wheel up to this many, plus half as many as there are timers. */
     private static final int STALE_ALLOWANCE = 128;
 
     private final Wheel wheel = new Wheel();
-    private final TicketPool tickets = new TicketPool();
     private final NodePool nodes = new NodePool();
     private int size;
     private boolean visiting;
@@ -55,14 +55,13 @@ public final class DeadlineWheel {
      * @throws IllegalArgumentException if it is negative, or above 2<sup>30</sup>
      */
     public void reserve(int capacity) {
-        if (capacity < 0 || capacity > NodePool.MOST_NODES) {
+        if (capacity < 0 || capacity > MAX_CAPACITY) {
             throw new IllegalArgumentException(
-                    "The capacity must be from 0 to " + NodePool.MOST_NODES + ", but was " + capacity);
+                    "The capacity must be from 0 to " + MAX_CAPACITY + ", but was " + capacity);
         }
-        nodes.reserve(capacity);
-        // Sweeping may fall a little behind its limit.
-        long places = 2L * capacity + 4 * STALE_ALLOWANCE;
-        tickets.reserve(places - wheel.size());
+        // Sweeping may fall a little behind its limit, and a timer that has been moved takes a second node.
+        long places = capacity * 13L / 8 + 4 * STALE_ALLOWANCE;
+        nodes.reserve(places + capacity);
         wheel.reserveFor(places);
     }
 
@@ -75,10 +74,9 @@ public final class DeadlineWheel {
      */
     public long schedule(long deadline, long correlationId) {
         checkNotVisiting();
-        reserveOnePlace();
-        Node node = nodes.take();
-        node.correlationId = correlationId;
-        place(node, deadline);
+        wheel.reserveForOneInsertion();
+        Node node = nodes.newTimer(correlationId);
+        wheel.add(deadline, node);
         size++;
         return node.id;
     }
@@ -93,8 +91,9 @@ public final class DeadlineWheel {
         checkNotVisiting();
         Node node = nodes.find(timerId);
         if (node != null) {
-            vacate(node);
-            release(node);
+            nodes.end(node);
+            size--;
+            sweepIfOwed();
         }
         return node != null;
     }
@@ -110,9 +109,9 @@ public final class DeadlineWheel {
         checkNotVisiting();
         Node node = nodes.find(timerId);
         if (node != null) {
-            reserveOnePlace();
-            vacate(node);
-            place(node, deadline);
+            wheel.reserveForOneInsertion();
+            wheel.add(deadline, nodes.move(node));
+            sweepIfOwed();
         }
         return node != null;
     }
@@ -144,8 +143,9 @@ public final class DeadlineWheel {
             long timerId = node.id;
             long deadline = wheel.earliestBound();
             long correlationId = node.correlationId;
+            nodes.end(node);
             wheel.removeFirst();
-            release(node);
+            size--;
             handler.onTimer(timerId, deadline, correlationId);
         }
         return limit;
@@ -187,37 +187,21 @@ public final class DeadlineWheel {
     private @Nullable Node firstDue(long now) {
         while (wheel.size() > 0 && wheel.earliestBound() <= now) {
             WheelEntry first = wheel.first();
-            if (first instanceof Node node) {
-                return node;
-            } else if (first == null) {
+            if (first == null) {
                 wheel.sortFront(now);
-            } else {
+            } else if (wheel.isFirstStale()) {
                 wheel.dropStaleFirst();
+            } else {
+                return (Node) first;
             }
         }
         return null;
     }
 
-    private void reserveOnePlace() {
-        wheel.reserveForOneInsertion();
-        tickets.reserve(1);
-    }
-
-    private void place(Node node, long deadline) {
-        node.ticket = tickets.issue(node);
-        wheel.add(deadline, node.ticket);
-    }
-
-    private void vacate(Node node) {
-        requireNonNull(node.ticket).revoke(node);
+    private void sweepIfOwed() {
         if (wheel.size() - size > size / 2 + STALE_ALLOWANCE) {
             wheel.sweepStep();
         }
-    }
-
-    private void release(Node node) {
-        nodes.give(node);
-        size--;
     }
 
     private void checkNotVisiting() {

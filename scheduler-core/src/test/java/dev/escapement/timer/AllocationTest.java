@@ -25,7 +25,7 @@ class AllocationTest {
 
     @Test
     void aMillionEqualDeadlinesFitInProportion() {
-        assertThat(Forked.java(List.of("-Xmx96m"), Operations.class, "crowd").success())
+        assertThat(Forked.java(List.of("-Xmx80m"), Operations.class, "crowd").success())
                 .contains("expired 1000000");
     }
 

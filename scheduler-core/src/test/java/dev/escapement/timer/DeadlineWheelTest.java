@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.escapement.timer.wheel.NodePool;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -48,15 +47,6 @@ class DeadlineWheelTest {
         wheel.poll(1, (id, deadline, correlation) -> expired.addAll(List.of(id, deadline, correlation)), 9);
         assertThat(expired).containsExactly(fresh, 1L, 2L);
         assertThat(wheel.cancel(fresh)).isFalse();
-    }
-
-    @Test
-    void aNodeWhoseIdsHaveRunOutIsNotReused() {
-        NodePool pool = new NodePool();
-        NodePool.Node node = pool.take();
-        node.id = (long) Integer.MAX_VALUE << 32;
-        pool.give(node);
-        assertThat(pool.take()).isNotSameAs(node);
     }
 
     @Property(seed = "13", tries = 30)
@@ -135,20 +125,26 @@ class DeadlineWheelTest {
     }
 
     @Test
-    void aCancelledTimersNodeIsUsedAgainUnderAnotherId() {
-        assertThat(wheel.cancel(wheel.schedule(1, 1))).isTrue();
-        assertThat(wheel.schedule(1, 1)).isEqualTo(2L << 32);
-        assertThat(wheel.schedule(1, 1)).isEqualTo((1L << 32) + 1);
+    void cancellingAndMovingForEverTakeNodesInProportionToTheTimers() {
+        long moved = wheel.schedule(0, 0);
+        int highestIndex = 0;
+        for (int i = 0; i < 100_000; i++) {
+            long id = wheel.schedule(i, i);
+            highestIndex = Math.max(highestIndex, (int) id);
+            wheel.cancel(id);
+            wheel.move(moved, i);
+        }
+        assertThat(highestIndex).isLessThan(256);
     }
 
     @Test
-    void aReserveIsCheckedAndMakesExactlyThatManyNodes() {
+    void aReserveIsCheckedAndMakesItsNodesAtOnce() {
         assertThatThrownBy(() -> wheel.reserve(-1)).hasMessageContaining("was -1");
-        assertThatThrownBy(() -> wheel.reserve(NodePool.MOST_NODES + 1)).hasMessageContaining("was 1073741825");
+        assertThatThrownBy(() -> wheel.reserve((1 << 30) + 1)).hasMessageContaining("was 1073741825");
         wheel.reserve(0);
-        wheel.reserve(10);
+        wheel.reserve(1_000);
         assertThat((int) wheel.schedule(1, 1))
                 .as("the newest node is taken first")
-                .isEqualTo(9);
+                .isBetween(2_500, 3_500);
     }
 }

@@ -2,30 +2,50 @@ package dev.escapement.timer.wheel;
 
 import org.jspecify.annotations.Nullable;
 
-/** The timers of a bare wheel. An id is a node's index, below a count of the times that it has been used. */
+/**
+ * The timers of a bare wheel. An id is a node's index, below a count of the times that it has been used.
+ *
+ * <p>A node is a timer, a place in the wheel, or at first both. A timer that is moved borrows another node as its place.
+ * Nodes name each other by index, since storing a reference costs the collector's barrier.
+ */
 public final class NodePool {
-    public static final int MOST_NODES = 1 << 30;
+    /** Where the index runs out. */
+    private static final int MOST_NODES = Integer.MAX_VALUE - 63;
 
     private static final long ONE_USE = 1L << 32;
-
     private static final int FIRST_CHUNK_BITS = 6;
     private static final int NONE = -1;
+    private static final int STALE = -2;
 
-    /** A timer. A node is used again at once, so its place in the wheel is a ticket. */
-    public static final class Node extends WheelEntry {
+    /** It is free when it is neither a pending timer nor in the wheel. */
+    public final class Node extends WheelEntry {
         public long id;
 
-        /** While the node is free, the index of the next free one: a reference would cost the collector's barrier. */
+        /** While the node is free, the index of the next free one. */
         public long correlationId;
 
-        /** Null unless the timer is pending. */
-        public @Nullable Ticket ticket;
+        /** The node that is this timer's place; NONE unless it is pending. */
+        private int place = NONE;
+
+        /** The timer whose place this node is, or STALE; NONE unless it is in the wheel. */
+        private int owner = NONE;
 
         private Node() {}
 
         @Override
         public boolean isStale() {
-            return false;
+            return owner == STALE;
+        }
+
+        @Override
+        WheelEntry resolve() {
+            return owner == STALE || owner == (int) id ? this : at(owner);
+        }
+
+        @Override
+        void removed() {
+            owner = NONE;
+            giveIfFree(this);
         }
     }
 
@@ -38,29 +58,35 @@ public final class NodePool {
     /** Makes an empty pool. */
     public NodePool() {}
 
-    public void reserve(int capacity) {
-        while (count < capacity) {
+    public void reserve(long nodes) {
+        while (count < Math.min(nodes, MOST_NODES)) {
             grow();
         }
     }
 
-    public Node take() {
-        if (firstFree == NONE) {
-            grow();
-        }
-        Node node = at(firstFree);
-        firstFree = (int) node.correlationId;
-        return node;
+    /** A new timer, which is its own place. It must be added to the wheel. */
+    public Node newTimer(long correlationId) {
+        Node timer = take();
+        timer.correlationId = correlationId;
+        timer.place = (int) timer.id;
+        timer.owner = timer.place;
+        return timer;
     }
 
-    public void give(Node node) {
-        node.ticket = null;
-        node.id += ONE_USE;
-        // A node whose count has run out is never used again, so no id can come back.
-        if (node.id > 0) {
-            node.correlationId = firstFree;
-            firstFree = (int) node.id;
-        }
+    /** Makes a timer's place stale, and returns a new one, which must be added to the wheel. */
+    public Node move(Node timer) {
+        Node place = timer.owner == NONE ? timer : take();
+        placeOf(timer).owner = STALE;
+        place.owner = (int) timer.id;
+        timer.place = (int) place.id;
+        return place;
+    }
+
+    /** Ends a timer, and makes its place stale. */
+    public void end(Node timer) {
+        placeOf(timer).owner = STALE;
+        timer.place = NONE;
+        giveIfFree(timer);
     }
 
     /** The pending timer with an id, if there is one. */
@@ -70,7 +96,31 @@ public final class NodePool {
             return null;
         }
         Node node = at(index);
-        return node.id == id && node.ticket != null ? node : null;
+        return node.id == id && node.place != NONE ? node : null;
+    }
+
+    private Node placeOf(Node timer) {
+        return timer.place == (int) timer.id ? timer : at(timer.place);
+    }
+
+    private Node take() {
+        if (firstFree == NONE) {
+            grow();
+        }
+        Node node = at(firstFree);
+        firstFree = (int) node.correlationId;
+        return node;
+    }
+
+    private void giveIfFree(Node node) {
+        if (node.place == NONE && node.owner == NONE) {
+            node.id += ONE_USE;
+            // A node whose count has run out is never used again, so no id can come back.
+            if (node.id > 0) {
+                node.correlationId = firstFree;
+                firstFree = (int) node.id;
+            }
+        }
     }
 
     private Node at(int index) {
@@ -80,7 +130,7 @@ public final class NodePool {
 
     private void grow() {
         if (count == MOST_NODES) {
-            throw new IllegalStateException("A wheel holds at most " + MOST_NODES + " timers. Cancel some.");
+            throw new IllegalStateException("The wheel is full, at " + MOST_NODES + " entries. Cancel some timers.");
         }
         int position = count + (1 << FIRST_CHUNK_BITS);
         int number = Integer.numberOfLeadingZeros(position);

@@ -66,6 +66,12 @@ public final class Wheel {
         return chunk == null || slot.unsorted ? null : chunk.entryAt(chunk.head).resolve();
     }
 
+    /** Whether the place of what {@link #first} has just returned is stale. */
+    public boolean isFirstStale() {
+        Chunk chunk = requireNonNull(front().first);
+        return chunk.entryAt(chunk.head).isStale();
+    }
+
     /** Removes what {@link #first} has just returned. */
     public void removeFirst() {
         Slot slot = front();
