@@ -9,7 +9,8 @@ import java.util.concurrent.TimeUnit;
  *
  * <p>The last call wins: each setting runs the task at most once, and runs never overlap. What the task throws goes to
  * the error handler, and the alarm can be set again. An alarm that has been moved may lose its place among equal
- * deadlines.
+ * deadlines. One that is set for a time before its last run goes behind the timers that were due by that run, so that it
+ * cannot starve them.
  *
  * <p>Alarms do not count towards {@code maxPending}, so setting one never fails for want of room. Any form of shutdown
  * cancels them, and {@code shutdownNow} does not list them. The timer holds the task of no alarm that is cancelled.

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -129,7 +130,7 @@ class OverloadTest {
     @ValueSource(strings = {"-Xint", "-Xmixed"})
     void aStackThatOverflowsInsideAnyCallLeavesATimerThatRunsAndTerminates(String mode) {
         assertThat(Forked.java(List.of("-Xss256k", mode), Overflow.class).success())
-                .contains("terminated 12");
+                .contains("terminated 13");
     }
 
     static final class Overflow {
@@ -149,9 +150,8 @@ class OverloadTest {
             }
         }
 
-        private static Runnable call(HashedWheelTimer timer, int kind) {
+        private static Runnable call(HashedWheelTimer timer, Alarm alarm, int kind) {
             Runnable nothing = () -> {};
-            Alarm alarm = timer.newAlarm(nothing);
             Iterator<? extends Future<?>> futures = Stream.generate(() -> timer.schedule(nothing, 1, HOURS))
                     .limit(2_000)
                     .toList()
@@ -174,7 +174,9 @@ class OverloadTest {
             int terminated = 0;
             for (int round = 0; round < 12; round++) {
                 HashedWheelTimer timer = new HashedWheelTimer();
-                Runnable call = call(timer, round / 2);
+                Semaphore rung = new Semaphore(0);
+                Alarm alarm = timer.newAlarm(rung::release);
+                Runnable call = call(timer, alarm, round / 2);
                 call.run();
                 Runnable overflowing = () -> atEveryDepth(call, new int[] {20});
                 if (round % 2 == 0) {
@@ -182,11 +184,18 @@ class OverloadTest {
                 } else {
                     overflowing.run();
                 }
-                timer.submit(() -> {}).get();
+                alarm.cancel();
+                timer.submit(rung::drainPermits).get();
+                alarm.setAfter(0, HOURS);
+                rung.acquire();
                 timer.close();
                 terminated += timer.isTerminated() && timer.pendingCount() == 0 ? 1 : 0;
             }
-            System.out.println("terminated " + terminated);
+            HashedWheelTimer shutDown = new HashedWheelTimer();
+            Future<?> last = shutDown.schedule(() -> {}, 1, HOURS);
+            shutDown.shutdown();
+            atEveryDepth(() -> last.cancel(false), new int[] {1});
+            System.out.println("terminated " + (terminated + (shutDown.isTerminated() ? 1 : 0)));
         }
     }
 

@@ -68,6 +68,24 @@ class StarvationTest {
     }
 
     @Test
+    void aFixedRateTaskThatFitsItsPeriodCatchesUpInEachPoll() {
+        AtomicLong runs = new AtomicLong();
+        timer.scheduleAtFixedRate(
+                () -> {
+                    now += 10;
+                    runs.incrementAndGet();
+                },
+                30,
+                30,
+                NANOSECONDS);
+        for (int polls = 1; polls <= 100; polls++) {
+            now = polls * 600L;
+            timer.poll(1_000);
+        }
+        assertThat(runs).hasValue(2_000);
+    }
+
+    @Test
     void aFixedRateTaskThatTakesLongerThanItsPeriod() {
         timer.scheduleAtFixedRate(() -> now += 10, 0, 1, NANOSECONDS);
         assertThatAnotherTimerRunsOnTime();

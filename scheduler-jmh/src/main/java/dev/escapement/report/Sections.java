@@ -36,7 +36,7 @@ record Sections(int rounds) {
 
     private List<Section> usual() {
         List<Section> sections = new ArrayList<>(cold());
-        sections.add(steady(List.of(DEFAULT, BUSY_SPIN, PARK, JDK, NETTY)));
+        sections.add(steady(List.of(DEFAULT, PARK, JDK, NETTY)));
         sections.add(steadyAt());
         sections.add(background(List.of(BUSY_SPIN, JDK)));
         sections.add(new ChurnSection(List.of(DEFAULT, JDK, NETTY, KAFKA), List.of(1_000, 1_000_000), rounds));

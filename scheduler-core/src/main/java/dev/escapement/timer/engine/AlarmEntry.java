@@ -42,6 +42,9 @@ public final class AlarmEntry extends TimerEntry {
     /** When it was made or last fired. Otherwise alarms that are always set for the past would always be first. */
     private volatile long earliestPlaceNs;
 
+    /** Whether it was last placed in flight, from where only the inbox brings it back. */
+    private volatile boolean placedInFlight;
+
     private @Nullable Ticket ticket;
 
     public AlarmEntry(Engine engine) {
@@ -87,18 +90,21 @@ public final class AlarmEntry extends TimerEntry {
         while (!has(before, QUEUED) && !STATE.compareAndSet(this, before, before | QUEUED)) {
             before = state;
         }
-        announce(!has(before, QUEUED));
-    }
-
-    private void announce(boolean push) {
+        boolean push = (before & QUEUED) == 0;
         if (push) {
-            engine.requeue(this, true, Nanos.NEVER);
+            try {
+                engine.push(this);
+            } catch (StackOverflowError overflow) {
+                // Or no later setting would push it. From this frame the swap fits, as the one above did.
+                do {
+                    before = state;
+                } while (!STATE.compareAndSet(this, before, before & ~QUEUED));
+                throw overflow;
+            }
         }
         // Read after the push: another setter may have found the flag, and announced when there was nothing to find.
         long timeNs = dueNs;
-        if (timeNs != UNSET) {
-            engine.requeue(this, false, timeNs);
-        }
+        engine.requeued(push, timeNs == UNSET ? Nanos.NEVER : timeNs);
     }
 
     @Override
@@ -112,9 +118,12 @@ public final class AlarmEntry extends TimerEntry {
         while (true) {
             int before = state;
             long timeNs = dueNs;
-            boolean waits = phase(before) == WAITING && timeNs != UNSET && task != null;
+            // With no place, every setter has announced its time, so the alarm can wait for its turn in the inbox.
+            boolean awaitsTurn = has(before, QUEUED) && placedNs == Nanos.NEVER;
+            boolean waits = phase(before) == WAITING && timeNs != UNSET && task != null && !awaitsTurn;
             long placeNs = Math.max(timeNs, earliestPlaceNs);
             placedNs = waits ? placeNs : Nanos.NEVER;
+            placedInFlight = phase(before) != WAITING;
             if (state == before && dueNs == timeNs) {
                 deadlineNs = timeNs;
                 return waits ? placeNs : phase(before) == WAITING ? NOWHERE : IN_FLIGHT;
@@ -248,7 +257,7 @@ public final class AlarmEntry extends TimerEntry {
         engine.report(userTask, failure);
     }
 
-    /** Ends this thread's claim. The old place is used up, so the alarm goes through the inbox, set or not. */
+    /** Ends this thread's claim. The old place is used up. */
     private void finish() {
         leaveRunning();
         payload = null;
@@ -257,7 +266,11 @@ public final class AlarmEntry extends TimerEntry {
         do {
             before = state;
         } while (!STATE.compareAndSet(this, before, waitingAgain(before)));
-        announce(!has(before, QUEUED));
+        // Pairs with choosePlace, which writes the flag and then reads the state again. An alarm that stays out of the
+        // inbox takes its turn there when it is next set, which keeps ties in order.
+        if (dueNs != UNSET || placedInFlight) {
+            enqueue();
+        }
         engine.terminateIfLastIsGone();
     }
 

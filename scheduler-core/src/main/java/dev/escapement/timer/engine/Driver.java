@@ -5,6 +5,11 @@ public interface Driver {
     /** Nanoseconds since the timer was made. Never negative, and never less than before. Thread-safe. */
     long nowNs();
 
+    /** The time now, given the reading that a task is being started with, which may be from before earlier tasks. */
+    default long refreshedNs(long polledNs) {
+        return nowNs();
+    }
+
     /** Makes sure that the driver polls again by the given time. Thread-safe. */
     void wakeBy(long timeNs);
 

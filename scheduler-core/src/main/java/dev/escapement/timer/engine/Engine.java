@@ -59,6 +59,10 @@ public final class Engine {
         return driver.nowNs();
     }
 
+    long refreshedNs(long polledNs) {
+        return driver.refreshedNs(polledNs);
+    }
+
     public long pendingCount() {
         return admission.pending();
     }
@@ -67,7 +71,7 @@ public final class Engine {
         latenessRecorder = recorder;
     }
 
-    /** The earliest deadline exactly. Any thread may ask. */
+    /** The earliest deadline. Any thread may ask. */
     public long nextDeadlineNs() {
         StackHeadroom.require();
         return timers.nextDeadlineNs();
@@ -102,19 +106,15 @@ public final class Engine {
         return shutDown ? Admission.shutDownRejection() : admission.fullRejection();
     }
 
-    /** Has an entry placed again by the given time. {@code push} is for the thread that set its QUEUED flag. */
-    void requeue(TimerEntry entry, boolean push, long byNs) {
-        if (push) {
-            try {
-                inbox.push(entry);
-            } catch (StackOverflowError overflow) {
-                // Or no later setting would push it.
-                entry.leaveInbox();
-                throw overflow;
-            }
-        }
+    /** For the thread that set an entry's QUEUED flag. {@link #requeued} must follow. */
+    void push(TimerEntry entry) {
+        inbox.push(entry);
+    }
+
+    /** Has the driver look by the given time at an entry that is in the inbox, whether or not the caller pushed it. */
+    void requeued(boolean pushed, long byNs) {
         announce(byNs);
-        if (push) {
+        if (pushed) {
             counted(requeued.incrementAndGet());
         }
     }
@@ -253,6 +253,9 @@ public final class Engine {
         refuseNewTimers();
         tellOfShutdown();
         select(TimerEntry::isPeriodic).forEach(TimerEntry::drop);
+        timers.sweepAll();
+        // Its copy of the front may still hold an alarm.
+        wakeDriver();
         terminateIfDone();
     }
 
@@ -303,7 +306,8 @@ public final class Engine {
         for (TimerEntry entry : select(candidate -> candidate.runner() != null)) {
             threads.add(entry.runner());
         }
-        threads.add(nextDue.firing ? driverThread : null);
+        // A driver that hands a task off may be waiting for the executor, and so for the caller.
+        threads.add(nextDue.firing && executor == null ? driverThread : null);
         threads.remove(null);
         return threads;
     }
@@ -339,15 +343,15 @@ public final class Engine {
         }
     }
 
-    /** Decided by the entries themselves and not by a count, which an error on a user's thread could leave wrong. */
+    /**
+     * Decided by the entries themselves and not by a count, which an error on a user's thread could leave wrong. A
+     * user's thread must have checked its {@link StackHeadroom} before the change that leads here.
+     */
     public void terminateIfDone() {
-        if (shutDown && !terminated) {
-            StackHeadroom.require();
-            if (timers.endIfEmpty()) {
-                terminated = true;
-                termination.countDown();
-                wakeDriver();
-            }
+        if (shutDown && !terminated && timers.endIfEmpty()) {
+            terminated = true;
+            termination.countDown();
+            wakeDriver();
         }
     }
 

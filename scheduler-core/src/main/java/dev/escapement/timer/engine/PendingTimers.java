@@ -25,6 +25,9 @@ final class PendingTimers {
     /** Only entries this close behind the first are copied. For the others there is time to come back. */
     private static final long COPY_WINDOW_NS = 50_000;
 
+    /** An alarm that has been moved later keeps its old place until between once and twice this long before it. */
+    static final long MOVE_LEAD_NS = 10_000_000;
+
     private static final int FRONT_STEPS = 64;
 
     final Placements placements;
@@ -48,12 +51,12 @@ final class PendingTimers {
     /** For the driver. Does whatever it takes to make {@link NextDue} show the first timer, if one is due. */
     synchronized void findDue(long nowNs) {
         nextDue.clear();
-        tidyFront(nowNs, Long.MAX_VALUE);
+        tidyFront(nowNs, nowNs, Long.MAX_VALUE);
         // The inbox waits unless it may hold something earlier, so a backlog never delays a timer.
         long unplacedNs = Math.min(drainer.takenEarliestNs(), inbox.earliestNs().value);
         if (unplacedNs <= nowNs && unplacedNs < wheel.earliestBound()) {
             drainer.drain(true);
-            tidyFront(nowNs, Long.MAX_VALUE);
+            tidyFront(nowNs, nowNs, Long.MAX_VALUE);
         }
         copyFront(nowNs);
     }
@@ -61,7 +64,8 @@ final class PendingTimers {
     /** For the driver. Does a little of the work that is best done ahead of time, and returns when there is more. */
     synchronized long prepare(long nowNs) {
         nextDue.clear();
-        if (drainer.step(nowNs) || placements.sweepWheel() || !tidyFront(nowNs, FRONT_STEPS)) {
+        long moveByNs = Nanos.after(nowNs, 2 * MOVE_LEAD_NS);
+        if (drainer.step(nowNs) || placements.sweepWheel() || !tidyFront(nowNs, moveByNs, FRONT_STEPS)) {
             return nowNs;
         }
         long visitNs = drainer.nextVisitNs();
@@ -75,14 +79,19 @@ final class PendingTimers {
             wheel.sortStep();
             return nowNs;
         }
-        copyFront(nowNs);
-        return Math.min(Math.min(visitNs, placements.sweepInFlight(nowNs)), Math.min(sortNs, wheel.earliestBound()));
+        long frontNs = wheel.earliestBound();
+        if (wheel.first() instanceof TimerEntry first && !first.isWaitingAt(frontNs)) {
+            frontNs -= MOVE_LEAD_NS;
+        } else {
+            copyFront(nowNs);
+        }
+        return Math.min(Math.min(visitNs, placements.sweepInFlight(nowNs)), Math.min(sortNs, frontNs));
     }
 
-    /** The earliest deadline exactly. */
+    /** The earliest deadline: exactly, unless another thread keeps moving alarms, and then a lower bound. */
     synchronized long nextDeadlineNs() {
         drainer.drain(false);
-        tidyFront(Nanos.NEVER, Long.MAX_VALUE);
+        tidyFront(Nanos.NEVER, Nanos.NEVER, 4 * wheel.size() + FRONT_STEPS);
         return wheel.earliestBound();
     }
 
@@ -117,6 +126,13 @@ final class PendingTimers {
         return ended;
     }
 
+    /** Lets go of every stale entry, as all alarms are after a shutdown. */
+    synchronized void sweepAll() {
+        for (long steps = wheel.stepsInFullSweep(); steps > 0; steps--) {
+            wheel.sweepStep();
+        }
+    }
+
     private synchronized void clearBacklog() {
         drainer.drain(false);
         placements.requestSweep();
@@ -126,10 +142,10 @@ final class PendingTimers {
     }
 
     /**
-     * Takes from the front what no longer waits there, and sorts a list there that begins by the given time. Returns
-     * false if it ran out of steps.
+     * Drops the stale entries at the front, sorts a list there and places afresh what no longer waits there, the last
+     * two only up to the given times. Returns false if it ran out of steps.
      */
-    private boolean tidyFront(long sortByNs, long steps) {
+    private boolean tidyFront(long sortByNs, long moveByNs, long steps) {
         for (long step = 0; step < steps; step++) {
             WheelEntry first = wheel.first();
             if (first == null) {
@@ -138,7 +154,7 @@ final class PendingTimers {
                 }
             } else if (first.isStale()) {
                 wheel.dropStaleFirst();
-            } else if (((TimerEntry) first).isWaitingAt(wheel.earliestBound())) {
+            } else if (wheel.earliestBound() > moveByNs || ((TimerEntry) first).isWaitingAt(wheel.earliestBound())) {
                 return true;
             } else {
                 placements.reserveFor((TimerEntry) first);

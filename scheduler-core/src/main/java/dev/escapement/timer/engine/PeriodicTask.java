@@ -81,6 +81,7 @@ public final class PeriodicTask extends ScheduledTask<Void> {
     @Override
     @Nullable
     Object runOnDriver(long placeNs, long nowNs) {
+        startNs = engine.refreshedNs(nowNs);
         int before = state;
         Object task = payload;
         if ((before & (PHASE_MASK | QUEUED)) != 0
@@ -89,7 +90,6 @@ public final class PeriodicTask extends ScheduledTask<Void> {
                 || !STATE.compareAndSet(this, before, before | RUNNING | ON_DRIVER)) {
             return null;
         }
-        startNs = nowNs;
         call(task, before);
         return task;
     }
@@ -103,8 +103,12 @@ public final class PeriodicTask extends ScheduledTask<Void> {
         nextPlaceNs = placeNs;
         payload = task;
         for (int before = state; outcome(before) == 0 && !engine.isShutDown(); before = state) {
-            if (STATE.compareAndSet(this, before, waitingAgain(before))) {
-                engine.requeue(this, !has(before, QUEUED), placeNs);
+            if (STATE.compareAndSet(this, before, waitingAgain(before) | QUEUED)) {
+                boolean push = !has(before, QUEUED);
+                if (push) {
+                    engine.push(this);
+                }
+                engine.requeued(push, placeNs);
                 // Pairs with Engine.shutDown's write of the flag before its scan, as in Engine.submit.
                 if (engine.isShutDown()) {
                     withdraw();

@@ -179,6 +179,10 @@ public class ScheduledTask<V> extends TaskFuture<V> {
     /** The entry is only marked. The wheel drops it later, so the caller shares no list with the driver. */
     @SuppressWarnings("NonAtomicVolatileUpdate") // An atomic update is a call, which would overflow again.
     private boolean cancelUnstarted(int before) {
+        if (engine.isShutDown()) {
+            // This may be the last timer, and then nobody else would terminate the engine.
+            StackHeadroom.require();
+        }
         if (!STATE.compareAndSet(this, before, withPhase(before, RETIRED) | CANCELLED)) {
             return false;
         }

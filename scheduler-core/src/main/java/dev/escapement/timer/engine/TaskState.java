@@ -57,7 +57,7 @@ public final class TaskState {
     }
 
     static int waitingAgain(int state) {
-        return ((withPhase(state, WAITING) & ~(ON_DRIVER | INTERRUPTED)) | QUEUED) + ONE_RUN;
+        return (withPhase(state, WAITING) & ~(ON_DRIVER | INTERRUPTED)) + ONE_RUN;
     }
 
     static int outcome(int state) {

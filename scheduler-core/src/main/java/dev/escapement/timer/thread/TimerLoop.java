@@ -218,6 +218,12 @@ public final class TimerLoop implements Driver {
     }
 
     @Override
+    public long refreshedNs(long polledNs) {
+        // This driver reads the clock before each task.
+        return polledNs;
+    }
+
+    @Override
     public void wakeBy(long timeNs) {
         // Pairs with the write in sleep. A failed swap means that the thread has moved on, and will see the inbox.
         long plannedNs = wakeAtNs.value;

@@ -1,5 +1,6 @@
 package dev.escapement.timer.engine;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -149,16 +150,48 @@ class AlarmEntryTest {
     }
 
     @Test
-    void aSetterThatIsOvertakenByAnEarlierOneStillWakesTheDriver() {
-        driver = new HandDriven(false);
-        alarm = new AlarmEntry(driver.engine);
-        driver.afterPush = () -> {
-            alarm.set(task, 5);
-            // As if the driver had answered that before the push, and found nothing.
-            driver.wakeAtNs = Nanos.NEVER;
-        };
-        alarm.set(task, 9);
-        assertThat(driver.wakeAtNs).isEqualTo(5);
+    void onceItHasRunItTakesItsTurnInATie() {
+        setAtTen(false);
+        runAt(10);
+        Runnable earlier = () -> {};
+        driver.schedule(earlier, 20);
+        alarm.set(task, 20);
+        driver.nowNs = 20;
+        assertThat(List.of(driver.startNextDue(), driver.startNextDue())).containsExactly(earlier, task);
+    }
+
+    @Test
+    void foundRunningItLeavesNothingInFlightAfterwards() {
+        setAtTen(false);
+        inside = driver.engine::nextDeadlineNs;
+        runAt(10);
+        driver.goToSleep();
+        assertThat(driver.engine.timers.placements.alarmTickets.validCount()).isZero();
+    }
+
+    @Test
+    void movedLaterItIsLeftAloneUntilShortlyBeforeItsOldPlace() {
+        setAtTen(false);
+        long oldNs = SECONDS.toNanos(30);
+        alarm.set(task, oldNs);
+        driver.goToSleep();
+        alarm.set(task, 2 * oldNs);
+        assertThat(driver.startNextDue()).isNull();
+        driver.goToSleep();
+        assertThat(driver.wakeAtNs).isEqualTo(oldNs - PendingTimers.MOVE_LEAD_NS);
+        driver.nowNs = driver.wakeAtNs;
+        driver.goToSleep();
+        assertThat(driver.wakeAtNs).isEqualTo(2 * oldNs);
+    }
+
+    @Test
+    void aShutdownLetsGoOfItBehindATimerThatIsStillToRun() {
+        setAtTen(false);
+        driver.schedule(() -> {}, 5);
+        driver.goToSleep();
+        driver.engine.shutDown();
+        assertThat(driver.wheelSize()).isOne();
+        assertThat(driver.wakeAtNs).isEqualTo(Inbox.AT_ONCE);
     }
 
     @Test

@@ -50,6 +50,7 @@ public final class TimerRaces {
         races.put("alarm set/set", () -> new TimerRaces().twoSetters());
         races.put("alarm set/cancel", () -> new TimerRaces().setAgainstCancel());
         races.put("alarm fire/shutdownNow", () -> new TimerRaces().alarmAgainstShutdownNow());
+        races.put("alarm set/finish", () -> new TimerRaces().setAgainstTheEndOfARun());
         races.put("ready/earlier", () -> new TimerRaces().makingReadyAgainstAnEarlierTimer());
         Consumer<TimerLoop> schedule = loop -> loop.engine.submit(
                 new ScheduledTask<Void>(loop.engine, (Runnable) () -> {}, loop.nowNs() + HOURS.toNanos(1), 0));
@@ -90,7 +91,8 @@ public final class TimerRaces {
                     && (won || atOnce == 1)
                     && future.isDone()
                     && future.isCancelled() == won
-                    && timer.pendingCount() == 0;
+                    && !timer.submit(task).isDone()
+                    && timer.pendingCount() == 1;
         });
     }
 
@@ -203,6 +205,18 @@ public final class TimerRaces {
             boolean set = alarm.isSet();
             return runsAt(19) == 0 && runsAt(20) == (set ? 1 : 0);
         });
+    }
+
+    /** The setter also has the alarm placed, perhaps in flight. */
+    private Race setAgainstTheEndOfARun() {
+        Alarm alarm = alarmAt(0);
+        return new Race(
+                () -> timer.poll(1),
+                () -> {
+                    alarm.setAt(20);
+                    timer.nanosToNextDeadline();
+                },
+                () -> runsAt(19) + 1 == runsAt(20));
     }
 
     private Race alarmAgainstShutdownNow() {

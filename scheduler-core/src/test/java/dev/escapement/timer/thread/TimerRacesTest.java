@@ -49,7 +49,7 @@ class TimerRacesTest {
             alarm cancel/fire    @ engine/AlarmEntry    @ DUE_NS.getAndSet\\(this, UNSET\\) != UNSET @ (dueNs = UNSET) < 0
             alarm earlier/place  @ engine/AlarmEntry    @ state == before && dueNs == timeNs @ true
             alarm set/cancel     @ engine/AlarmEntry    @ if \\(dueNs != UNSET\\) @ if (false)
-            alarm set/set        @ engine/AlarmEntry    @ if \\(timeNs != UNSET\\) @ if (!push && timeNs != UNSET)
+            alarm set/set        @ engine/AlarmEntry    @ timeNs == UNSET \\? Nanos @ push || timeNs == UNSET ? Nanos
             """)
     void aBrokenOrderingIsNoticed(String race, String file, String pattern, String replacement, @TempDir Path directory)
             throws IOException {

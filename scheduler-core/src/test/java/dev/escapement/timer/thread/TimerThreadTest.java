@@ -9,20 +9,28 @@ import dev.escapement.timer.engine.Nanos;
 import dev.escapement.timer.engine.ScheduledTask;
 import dev.escapement.timer.engine.TimerLog;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TimerThreadTest {
-    @Test
-    void closeGivesUpOnAnExecutorThatRunsNothingAndSaysSo() throws Exception {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void closeGivesUpOnAnExecutorThatRunsNothingAndSaysSo(boolean blocksTheHandOff) throws Exception {
         BlockingQueue<Runnable> held = new LinkedBlockingQueue<>();
+        Semaphore room = new Semaphore(blocksTheHandOff ? 0 : 1);
+        Executor executor = task -> {
+            held.add(task);
+            room.acquireUninterruptibly();
+        };
         TimerLoop loop = new TimerLoop(
-                new TimerSettings(WaitStrategy.park(), held::add, TimerLog.LOGGING_HANDLER, 1, Nanos.NEVER),
+                new TimerSettings(WaitStrategy.park(), executor, TimerLog.LOGGING_HANDLER, 1, Nanos.NEVER),
                 System.nanoTime());
         TimerThread thread = new TimerThread(loop, Thread::new);
         thread.start();
@@ -34,6 +42,7 @@ class TimerThreadTest {
             assertThat(log.text()).contains("close() returns although 1 task(s)");
         }
         assertThat(loop.engine.isTerminated()).isFalse();
+        room.release();
         handOff.run();
         thread.join();
         assertThat(loop.engine.isTerminated()).isTrue();
