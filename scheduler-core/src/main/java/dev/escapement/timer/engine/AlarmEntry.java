@@ -123,7 +123,9 @@ public final class AlarmEntry extends TimerEntry {
             boolean waits = phase(before) == WAITING && timeNs != UNSET && task != null && !awaitsTurn;
             long placeNs = Math.max(timeNs, earliestPlaceNs);
             placedNs = waits ? placeNs : Nanos.NEVER;
-            placedInFlight = phase(before) != WAITING;
+            if (placedInFlight != (phase(before) != WAITING)) {
+                placedInFlight = phase(before) != WAITING;
+            }
             if (state == before && dueNs == timeNs) {
                 deadlineNs = timeNs;
                 return waits ? placeNs : phase(before) == WAITING ? NOWHERE : IN_FLIGHT;

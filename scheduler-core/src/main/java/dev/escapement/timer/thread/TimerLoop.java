@@ -1,19 +1,12 @@
 package dev.escapement.timer.thread;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.escapement.timer.WaitStrategy;
-import dev.escapement.timer.WaitStrategy.Waiter;
 import dev.escapement.timer.engine.Driver;
 import dev.escapement.timer.engine.Engine;
 import dev.escapement.timer.engine.Nanos;
 import dev.escapement.timer.engine.PaddedLong;
-import dev.escapement.timer.engine.TimerLog;
 import dev.escapement.timer.internal.Prewarmable;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What the timer's thread does, one {@link #turn} at a time: bookkeeping, a wait, a dry run, and the task.
@@ -30,23 +23,14 @@ public final class TimerLoop implements Driver {
     /** With a timer ready and this near, bookkeeping waits until after it. */
     private static final long NEAR_NS = 20_000;
 
-    /** The end of a spin that the loop does itself, so that the way back from the waiter is not after the deadline. */
-    private static final long FINAL_SPIN_NS = 2_000;
-
     public final Engine engine;
     public final long originNanoTime;
 
     private final PaddedLong wakeAtNs = PaddedLong.of(AWAKE);
-    private final BooleanSupplier woken = () -> wakeAtNs.value == AWAKE;
-    private final AtomicReference<WaitStrategy> strategy;
+    private final BooleanSupplier woken = this::isWoken;
+    private final WaiterSelector waiters;
     private final SlowTaskReporter slowTasks;
     private final Prewarmer prewarmer;
-
-    /** Set before the first wait, and so before any producer can need it. */
-    private volatile @Nullable Waiter waiter;
-
-    private @Nullable WaitStrategy adopted;
-    private long finalSpinNs;
 
     /** When the thread last went into user code. */
     private long enteredNs;
@@ -55,7 +39,7 @@ public final class TimerLoop implements Driver {
     public TimerLoop(TimerSettings settings, long originNanoTime) {
         this.originNanoTime = originNanoTime;
         engine = new Engine(this, settings.executor(), settings.errorHandler(), settings.maxPending());
-        strategy = new AtomicReference<>(settings.waitStrategy());
+        waiters = new WaiterSelector(engine, settings.waitStrategy());
         slowTasks = new SlowTaskReporter(settings.slowTaskThresholdNs());
         prewarmer = new Prewarmer(settings.executor() != null);
     }
@@ -63,7 +47,7 @@ public final class TimerLoop implements Driver {
     /** Makes the calling thread the timer's. What the wait strategy throws here is passed on. */
     void begin() {
         engine.driveFrom(Thread.currentThread());
-        adopt(strategy());
+        waiters.adopt(strategy());
     }
 
     void loadClasses() {
@@ -88,7 +72,7 @@ public final class TimerLoop implements Driver {
             untilNs = engine.prepare(nowNs);
         }
         boolean taskIsNext = untilNs == engine.nextDueNs() && untilNs != Nanos.NEVER;
-        if ((untilNs - nowNs <= finalSpinNs || sleep(untilNs, nowNs, taskIsNext)) && taskIsNext) {
+        if ((untilNs - nowNs <= waiters.finalSpinNs || sleep(untilNs, nowNs, taskIsNext)) && taskIsNext) {
             startAt(engine, untilNs);
         }
     }
@@ -115,19 +99,18 @@ public final class TimerLoop implements Driver {
     }
 
     /** Waits out all but the final spin. Returns false if something has happened that needs a new turn. */
-    @SuppressWarnings("ReferenceEquality")
     private boolean sleep(long untilNs, long nowNs, boolean taskIsNext) {
-        if (strategy() != adopted) {
-            changeWaiter();
+        if (!waiters.isCurrent()) {
+            waiters.update();
             return false;
         }
         wakeAtNs.value = untilNs;
         try {
             // Pairs with the writes that come before wakeBy: the inbox's announcement, and changeStrategy.
             return !engine.needsAttentionBefore(untilNs)
-                    && strategy() == adopted
+                    && waiters.isCurrent()
                     && (!taskIsNext || untilNs - nowNs <= NEAR_NS || prewarm(untilNs, nowNs))
-                    && await(Math.min(untilNs - finalSpinNs, nowNs + LONGEST_WAIT_NS));
+                    && await(Math.min(untilNs - waiters.finalSpinNs, nowNs + LONGEST_WAIT_NS));
         } finally {
             wakeAtNs.value = AWAKE;
         }
@@ -155,60 +138,29 @@ public final class TimerLoop implements Driver {
 
     /** Returns false if woken first. */
     private boolean await(long untilNs) {
-        while (wakeAtNs.value != AWAKE) {
+        while (!isWoken()) {
             if (nowNs() >= untilNs) {
                 return true;
             }
             // An interrupt would turn every park into a spin.
             Thread.interrupted();
-            try {
-                requireNonNull(waiter).await(originNanoTime + untilNs, woken);
-            } catch (OutOfMemoryError passing) {
-                throw passing;
-            } catch (Throwable failure) {
-                abandonStrategy(requireNonNull(adopted), failure);
-                return false;
+            if (!waiters.await(originNanoTime + untilNs, woken)) {
+                break;
             }
         }
         return false;
     }
 
-    private void changeWaiter() {
-        WaitStrategy wanted = strategy();
-        try {
-            adopt(wanted);
-        } catch (OutOfMemoryError passing) {
-            throw passing;
-        } catch (Throwable failure) {
-            abandonStrategy(wanted, failure);
-        }
-    }
-
-    private void adopt(WaitStrategy wanted) {
-        Waiter made = requireNonNull(wanted.newWaiter(), "newWaiter() returned null");
-        waiter = made;
-        adopted = wanted;
-        finalSpinNs = made instanceof BuiltInWaiter builtIn && builtIn.endsInClockSpin() ? FINAL_SPIN_NS : 0;
-        if (Threads.isVirtual(Thread.currentThread()) && !(made instanceof BuiltInWaiter builtIn && builtIn.parks())) {
-            TimerLog.warn(
-                    "The timer waits with {} on a virtual thread. A wait that spins never gives up its carrier, and"
-                            + " starves other virtual threads: give the timer a platform thread, or a strategy that parks.",
-                    wanted);
-        }
-    }
-
-    private void abandonStrategy(WaitStrategy broken, Throwable failure) {
-        strategy.compareAndSet(broken, WaitStrategy.parkThenSpin());
-        engine.report(Thread.currentThread(), failure);
-        TimerLog.warn("The wait strategy {} failed, so the timer now waits with {}", broken, strategy());
+    private boolean isWoken() {
+        return wakeAtNs.value == AWAKE;
     }
 
     public WaitStrategy strategy() {
-        return requireNonNull(strategy.get());
+        return waiters.strategy();
     }
 
     public void changeStrategy(WaitStrategy next) {
-        strategy.set(next);
+        waiters.request(next);
         wakeBy(AWAKE);
     }
 
@@ -229,25 +181,12 @@ public final class TimerLoop implements Driver {
         long plannedNs = wakeAtNs.value;
         if (timeNs < plannedNs && wakeAtNs.compareAndSet(plannedNs, AWAKE)) {
             try {
-                wake();
+                waiters.wake();
             } catch (StackOverflowError overflow) {
                 // The thread may still be asleep, so the next caller must wake it.
                 wakeAtNs.value = Nanos.NEVER;
                 throw overflow;
             }
-        }
-    }
-
-    private void wake() {
-        Thread thread = requireNonNull(engine.driverThread());
-        LockSupport.unpark(thread);
-        try {
-            requireNonNull(waiter).wake();
-        } catch (StackOverflowError overflow) {
-            throw overflow;
-        } catch (Throwable failure) {
-            // The caller's task is already accepted, so this must not look like a rejection.
-            engine.report(thread, failure);
         }
     }
 

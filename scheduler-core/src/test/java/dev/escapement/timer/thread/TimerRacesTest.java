@@ -38,7 +38,7 @@ class TimerRacesTest {
             schedule/poll        @ engine/InboxDrainer  @ (if \\(byDriver\\) \\{.*?\\})(.*?takeAll\\(\\);) @ $2 $1
             ready/earlier        @ engine/InboxDrainer  @ if \\(byDriver\\) @ if (true)
             sleep/schedule       @ thread/TimerLoop     @ return !engine.needsAttentionBefore\\(untilNs\\) @ return true
-            sleep/strategy       @ thread/TimerLoop     @ strategy\\(\\) == adopted @ true
+            sleep/strategy       @ thread/TimerLoop     @ && waiters.isCurrent\\(\\) @ && true
             periodic/shutdown    @ engine/Engine        @ shutDown && task.withdraw @ false && task.withdraw
             schedule/shutdownNow @ engine/Engine        @ shutDown && task.withdraw @ false && task.withdraw
             rearm/shutdown       @ engine/Engine        @ (nextDue.firing = false;.*?)terminateIfDone\\(\\); @ $1
