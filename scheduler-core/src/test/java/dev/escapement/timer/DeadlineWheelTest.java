@@ -12,6 +12,8 @@ import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DeadlineWheelTest {
     private final DeadlineWheel wheel = new DeadlineWheel();
@@ -124,17 +126,36 @@ class DeadlineWheelTest {
                         .isThrownBy(() -> wheel.forEach((id, deadline, correlation) -> call.run())));
     }
 
-    @Test
-    void cancellingAndMovingForEverTakeNodesInProportionToTheTimers() {
-        long moved = wheel.schedule(0, 0);
-        int highestIndex = 0;
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void cancellingOrMovingForEverTakesNodesInProportionToTheTimers(boolean moving) {
+        long[] ids = LongStream.range(0, 1_000)
+                .map(number -> wheel.schedule(number, number))
+                .toArray();
         for (int i = 0; i < 100_000; i++) {
-            long id = wheel.schedule(i, i);
-            highestIndex = Math.max(highestIndex, (int) id);
-            wheel.cancel(id);
-            wheel.move(moved, i);
+            if (moving) {
+                wheel.move(ids[i % 1_000], 1_000 + i);
+            } else {
+                wheel.cancel(ids[i % 1_000]);
+                ids[i % 1_000] = wheel.schedule(1_000 + i, i);
+            }
         }
-        assertThat(highestIndex).isLessThan(256);
+        int highestIndex = LongStream.range(0, 200)
+                .mapToInt(number -> (int) wheel.schedule(0, 0))
+                .max()
+                .orElseThrow();
+        assertThat(highestIndex).isLessThan(moving ? 2_900 : 1_900);
+    }
+
+    @Test
+    void aLargeUnsortedWheelIsVisitedInOrderAndAnExpiredTimerIsOver() {
+        long[] ids = LongStream.range(0, 300)
+                .map(number -> wheel.schedule(number * 7 % 300, number * 7 % 300))
+                .toArray();
+        wheel.forEach(this::record);
+        assertThat(expired).hasSize(300).isSorted();
+        wheel.poll(0, this::record, 1);
+        assertThat(wheel.move(ids[0], 5)).isFalse();
     }
 
     @Test

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;
@@ -17,6 +19,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -140,5 +143,17 @@ class PolledTimerTest {
         assertThat(timer).hasToString("PolledTimer[1 pending]");
         assertThat(List.of(timer.stats().pending(), timer.stats().worstLatenessNanos()))
                 .containsExactly(1L, 4L);
+    }
+
+    @Test
+    void shutdownNowInterruptsATaskOnWhicheverThreadDrivesATimerThatHasNone() throws Exception {
+        PolledTimer polled = new PolledTimer();
+        VirtualTimer virtual = VirtualTimer.startingAt(Instant.EPOCH);
+        List<Future<Boolean>> interrupted = Stream.of(polled, virtual)
+                .map(each -> each.submit(() -> each.shutdownNow().isEmpty() && Thread.interrupted()))
+                .toList();
+        polled.poll(1);
+        virtual.advanceBy(Duration.ZERO);
+        assertThat(List.of(interrupted.get(0).get(), interrupted.get(1).get())).containsOnly(true);
     }
 }

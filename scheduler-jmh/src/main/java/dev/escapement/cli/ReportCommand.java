@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "report", description = "Run the comparison, in about ten minutes, into one HTML page.")
+@Command(name = "report", description = "Run the comparison, in about twelve minutes, into one HTML page.")
 final class ReportCommand extends Subcommand {
     @Option(names = "--quick", description = "Fewer contestants and loads, in about two minutes.")
     boolean quick;
 
-    @Option(names = "--full", description = "Every contestant and load, in about twenty-five minutes.")
+    @Option(names = "--full", description = "Every contestant and load, which takes much longer.")
     boolean full;
 
     @Option(

@@ -5,11 +5,13 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.escapement.timer.internal.Refusable;
 import dev.escapement.timer.internal.TimerListener;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 @SuppressWarnings("UnnecessaryLambda") // The tests compare the task by identity.
@@ -130,5 +132,44 @@ class EngineTest {
         driver.goToSleep();
         last.cancel(false);
         assertThat(driver.wakeAtNs).isEqualTo(Inbox.AT_ONCE);
+    }
+
+    @Test
+    void aRejectionNamesItsCause() {
+        HandDriven limited = new HandDriven(false, 1);
+        limited.schedule(NOTHING, FAR_NS);
+        assertThatThrownBy(() -> limited.schedule(NOTHING, 0)).hasMessageContaining("maxPending(1)");
+        limited.engine.shutDown();
+        assertThatThrownBy(() -> limited.schedule(NOTHING, 0)).hasMessageContaining("shut down");
+    }
+
+    @Test
+    void aCancelledTimerIsPassedOverAndTheOneBehindItStaysReady() {
+        Future<?> cancelled = driver.schedule(NOTHING, 5);
+        driver.schedule(NOTHING, 6);
+        driver.goToSleep();
+        cancelled.cancel(false);
+        assertThat(engine.startNextDue(6)).isFalse();
+        assertThat(List.of(engine.isReady(5), engine.isReady(6))).containsExactly(false, true);
+        assertThat(engine.startNextDue(6)).isTrue();
+    }
+
+    @Test
+    void aRefusableTaskHearsOfItsRefusal() {
+        AtomicInteger refusals = new AtomicInteger();
+        record Task(AtomicInteger refusals) implements Runnable, Refusable {
+            @Override
+            public void run() {}
+
+            @Override
+            public void onRefused() {
+                refusals.incrementAndGet();
+            }
+        }
+        HandDriven full = new HandDriven(true);
+        full.refusing = true;
+        full.schedule(new Task(refusals), 0);
+        full.startNextDue();
+        assertThat(refusals).hasValue(1);
     }
 }

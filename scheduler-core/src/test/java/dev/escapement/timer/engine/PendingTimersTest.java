@@ -5,7 +5,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -99,5 +101,74 @@ class PendingTimersTest {
         driver.nowNs = 5;
         assertThat(driver.startNextDue()).isSameAs(NOTHING);
         assertThat(driver.wheelSize()).isOne();
+    }
+
+    @Test
+    void whileThereIsWorkToDoAheadTheDriverIsToldToComeStraightBack() {
+        driver.nowNs = FAR_NS - 1_000;
+        scheduleOutOfOrder(500);
+        Set<Long> answers = new HashSet<>();
+        while (driver.engine.nextDueNs() == Nanos.NEVER) {
+            answers.add(driver.engine.prepare(driver.nowNs));
+        }
+        assertThat(answers).containsOnly(driver.nowNs, FAR_NS + 1);
+    }
+
+    @Test
+    void aLongRunOfMovedAlarmsIsPlacedAfreshInSteps() {
+        List<AlarmEntry> alarms =
+                Stream.generate(() -> new AlarmEntry(driver.engine)).limit(200).toList();
+        alarms.forEach(alarm -> alarm.set(NOTHING, 5));
+        driver.goToSleep();
+        alarms.forEach(alarm -> alarm.set(NOTHING, FAR_NS));
+        assertThat(driver.goToSleep()).isBetween(3, 5);
+        assertThat(driver.wakeAtNs).isEqualTo(FAR_NS);
+    }
+
+    @Test
+    void aProducerThatClearsABacklogSweepsAndThenWakesTheDriver() {
+        int count = InboxDrainer.MAX_UNANSWERED_BATCHES * InboxDrainer.BATCH;
+        List<? extends Future<?>> futures = Stream.generate(() -> driver.schedule(NOTHING, FAR_NS))
+                .limit(count + InboxDrainer.BATCH)
+                .toList();
+        driver.goToSleep();
+        futures.subList(0, count).forEach(future -> future.cancel(false));
+        assertThat(driver.wheelSize()).isLessThan(3L * InboxDrainer.BATCH);
+        assertThat(driver.wakeAtNs).isEqualTo(Inbox.AT_ONCE);
+    }
+
+    @Test
+    void tasksThatEndOnWorkersAreSweptEvenIfTheDriverIsNeverIdle() {
+        HandDriven busy = new HandDriven(true);
+        for (int i = 0; i < 1_000; i++) {
+            busy.schedule(NOTHING, 0);
+            busy.startNextDue();
+            assertThat(busy.startNextDue()).isNull();
+            busy.handedOff.remove().run();
+        }
+        assertThat(busy.engine.timers.placements.inFlight.size()).isLessThan(16);
+    }
+
+    @Test
+    void aSweepOfTheTasksInFlightComesOnceASecondAndEnds() {
+        HandDriven slow = new HandDriven(true);
+        slow.schedule(NOTHING, 0);
+        slow.startNextDue();
+        slow.goToSleep();
+        slow.nowNs = slow.wakeAtNs;
+        assertThat(Stream.generate(() -> slow.engine.prepare(slow.nowNs)).limit(3))
+                .containsExactly(slow.nowNs, slow.nowNs, 2 * Placements.RETENTION_NS);
+    }
+
+    @Test
+    void aPeriodicTaskHasOnePlaceHoweverOftenItIsRunByHand() {
+        ScheduledTask<Void> periodic =
+                driver.engine.submit(new PeriodicTask(driver.engine, NOTHING, FAR_NS, FAR_NS, true));
+        for (int i = 0; i < 3; i++) {
+            driver.goToSleep();
+            periodic.run();
+        }
+        driver.goToSleep();
+        assertThat(driver.engine.timers.placements.periodicTickets.validCount()).isOne();
     }
 }

@@ -15,6 +15,8 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WheelTest {
     private final Wheel wheel = new Wheel();
@@ -275,5 +277,19 @@ class WheelTest {
             wheel.add(deadline, new Item(deadline));
         }
         assertThat(WheelInvariants.check(wheel)).isEqualTo(40_000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {Chunk.CAPACITY * 2, 20_000})
+    void onlyALargeWheelGivesAYoungEntryANewArray(int count) {
+        for (int i = 0; i < count; i++) {
+            add(i);
+        }
+        Chunk used = wheel.root.first;
+        Object array = used.entries;
+        model.subList(0, Chunk.CAPACITY).forEach(item -> item.stale = true);
+        wheel.dropStaleFirst();
+        wheel.expectYoungEntry();
+        assertThat(used.entries != array).isEqualTo(count == 20_000);
     }
 }
