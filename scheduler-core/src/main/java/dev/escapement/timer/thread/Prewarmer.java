@@ -61,6 +61,7 @@ final class Prewarmer implements Driver {
             // Each call starts one.
         }
         periodic.cancel(false);
+        taskStarted(task, lastStartNs);
     }
 
     void taskStarted(Object task, long startNs) {

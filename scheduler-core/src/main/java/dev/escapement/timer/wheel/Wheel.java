@@ -2,6 +2,7 @@ package dev.escapement.timer.wheel;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,10 @@ import org.jspecify.annotations.Nullable;
 public final class Wheel {
     private static final int MOVES_PER_STEP = 32;
     private static final int LARGE = 16_384;
+
+    /** The first use of a class, even one of the JDK's, takes memory, and would be in the middle of a change. */
+    @SuppressWarnings("UnusedVariable")
+    private static final Class<?>[] LOADED_AHEAD = {Arrays.class, Long.class, Math.class, System.class, Ticket.class};
 
     /** Receives an entry. It must not change the wheel. */
     @FunctionalInterface
