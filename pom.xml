@@ -253,7 +253,7 @@
           <failOnWarnings>true</failOnWarnings>
           <quiet>true</quiet>
           <notimestamp>true</notimestamp>
-          <excludePackageNames>*.timer.internal:*.timer.thread:*.timer.engine:*.timer.wheel</excludePackageNames>
+          <excludePackageNames>*.timer.internal:*.timer.thread:*.timer.engine:*.timer.wheel:*.schedule.plan:*.schedule.runtime:*.schedule.text</excludePackageNames>
           <detectOfflineLinks>false</detectOfflineLinks>
           <javadocExecutable>${java.home}/bin</javadocExecutable>
         </configuration>
@@ -367,6 +367,9 @@
                 <ignoreMissingClasses>true</ignoreMissingClasses>
                 <excludes>
                   <exclude>dev.escapement.host.jni</exclude>
+                  <exclude>dev.escapement.schedule.plan</exclude>
+                  <exclude>dev.escapement.schedule.runtime</exclude>
+                  <exclude>dev.escapement.schedule.text</exclude>
                   <exclude>dev.escapement.timer.engine</exclude>
                   <exclude>dev.escapement.timer.internal</exclude>
                   <exclude>dev.escapement.timer.thread</exclude>

@@ -67,6 +67,10 @@
       <groupId>org.jetbrains.lincheck</groupId>
       <artifactId>lincheck</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+    </dependency>
   </dependencies>
 
   <profiles>

@@ -46,7 +46,7 @@ public abstract sealed class TimerService extends ObservableTimer implements Sch
     private final boolean onSystemClock = this instanceof HashedWheelTimer;
 
     TimerService(Engine engine, long originNanoTime) {
-        super(engine.listeners);
+        super(engine);
         this.originNanoTime = originNanoTime;
         this.engine = engine;
     }

@@ -17,6 +17,9 @@ final class VirtualTime implements Driver {
     /** What the wall clock reads at monotonic zero. */
     private volatile Instant origin;
 
+    /** Where the advance under way ends, unless the wall clock is stepped. */
+    private volatile long limitNs = -1;
+
     VirtualTime(Instant start) {
         origin = start;
     }
@@ -31,7 +34,18 @@ final class VirtualTime implements Driver {
         // Nothing waits: whoever advances the time looks at the inbox before each jump.
     }
 
-    void moveTo(long timeNs) {
+    @Override
+    public boolean canSkipTo(long timeNs) {
+        return timeNs <= limitNs;
+    }
+
+    /** Negative for no skipping. */
+    void limitSkipsTo(long timeNs) {
+        limitNs = timeNs;
+    }
+
+    @Override
+    public void skipTo(long timeNs) {
         nowNs = timeNs;
     }
 
@@ -45,6 +59,7 @@ final class VirtualTime implements Driver {
 
     synchronized void step(Duration step) {
         origin = origin.plus(step);
+        limitNs = -1;
     }
 
     Clock clock(ZoneId zone) {

@@ -11,6 +11,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.ToLongFunction;
 
@@ -106,7 +107,7 @@ public final class VirtualTimer extends TimerService {
      */
     public void stepWallClock(Duration step) {
         time.step(step);
-        engine.listeners.forEach(listener -> engine.tell(listener, TimerListener::onWallClockStep));
+        List.copyOf(engine.listeners).forEach(listener -> engine.tell(listener, TimerListener::onWallClockStep));
     }
 
     @Override
@@ -147,6 +148,7 @@ public final class VirtualTimer extends TimerService {
             engine.driveFrom(Thread.currentThread());
             Instant origin = time.origin();
             long targetNs = targetNsGivenOrigin.applyAsLong(origin);
+            time.limitSkipsTo(targetNs);
             while (true) {
                 long nowNs = time.nowNs();
                 if (engine.runNextDue(nowNs)) {
@@ -155,13 +157,15 @@ public final class VirtualTimer extends TimerService {
                 if (!time.origin().equals(origin)) {
                     origin = time.origin();
                     targetNs = targetNsGivenOrigin.applyAsLong(origin);
+                    time.limitSkipsTo(targetNs);
                 }
                 if (nowNs >= targetNs) {
                     return true;
                 }
-                time.moveTo(Math.max(nowNs, Math.min(targetNs, engine.prepare(nowNs))));
+                time.skipTo(Math.max(nowNs, Math.min(targetNs, engine.prepare(nowNs))));
             }
         } finally {
+            time.limitSkipsTo(-1);
             advancing.set(false);
         }
     }

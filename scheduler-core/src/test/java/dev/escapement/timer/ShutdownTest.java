@@ -11,8 +11,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.escapement.testing.CapturedLog;
 import dev.escapement.testing.Eventually;
 import dev.escapement.testing.Forked;
+import dev.escapement.timer.internal.TimerAccess;
 import dev.escapement.timer.internal.TimerListener;
-import dev.escapement.timer.internal.TimerListeners;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -148,7 +148,7 @@ class ShutdownTest {
     @Test
     void aListenerMayCloseTheTimerDuringShutdownNow() {
         HashedWheelTimer timer = newTimer(false);
-        TimerListeners.of(timer).add(new TimerListener() {
+        TimerAccess.of(timer).listeners().add(new TimerListener() {
             @Override
             public void onShutdown() {
                 timer.close();

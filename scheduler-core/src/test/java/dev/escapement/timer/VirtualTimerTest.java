@@ -9,8 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.escapement.testing.CapturedLog;
+import dev.escapement.timer.internal.TimerAccess;
 import dev.escapement.timer.internal.TimerListener;
-import dev.escapement.timer.internal.TimerListeners;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -135,7 +135,7 @@ class VirtualTimerTest {
 
     @Test
     void aListenerHearsOfShutdownOnceAndMayThrow() {
-        TimerListeners.of(timer).add(new TimerListener() {
+        TimerAccess.of(timer).listeners().add(new TimerListener() {
             @Override
             public void onShutdown() {
                 throw new IllegalStateException("shut down: " + timer.isShutdown());
@@ -148,7 +148,7 @@ class VirtualTimerTest {
 
     @Test
     void aListenerHearsOfAStepAndOfAPlainShutdown() {
-        TimerListeners.of(timer).add(new TimerListener() {
+        TimerAccess.of(timer).listeners().add(new TimerListener() {
             @Override
             public void onWallClockStep() {
                 record();

@@ -5,6 +5,8 @@ import static java.time.DayOfWeek.SATURDAY;
 import static java.util.Objects.requireNonNull;
 
 import dev.escapement.calendar.BusinessCalendar;
+import dev.escapement.schedule.plan.Lines;
+import dev.escapement.schedule.text.Phrases;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.Month;
@@ -34,7 +36,7 @@ public final class DateRule {
 
     private DateRule(String description, List<BusinessCalendar> calendars, Predicate<LocalDate> test) {
         this.calendars = calendars;
-        this.description = description;
+        this.description = Lines.oneLine(description);
         this.test = test;
     }
 
@@ -42,11 +44,12 @@ public final class DateRule {
      * Makes a rule of the user's own.
      *
      * @param description for {@link Schedule#toString}, where it follows "on"
-     * @param test must be thread-safe, and always give the same answer for a date
+     * @param test must be thread-safe, and always give the same answer for a date, unless it reads a live calendar
+     *     that is given to {@link #watching}
      * @return the rule
      */
     public static DateRule of(String description, Predicate<LocalDate> test) {
-        return new DateRule(Words.checkName(description), requireNonNull(test, "test"));
+        return new DateRule(Phrases.checkName(description), requireNonNull(test, "test"));
     }
 
     /** {@return Monday to Friday} */
@@ -64,7 +67,7 @@ public final class DateRule {
     public static DateRule daysOfWeek(DayOfWeek first, DayOfWeek... more) {
         Set<DayOfWeek> days = EnumSet.of(first, more);
         return new DateRule(
-                days.stream().map(Words::of).collect(Collectors.joining(", ")),
+                days.stream().map(Phrases::of).collect(Collectors.joining(", ")),
                 date -> days.contains(date.getDayOfWeek()));
     }
 
@@ -78,7 +81,7 @@ public final class DateRule {
     public static DateRule nthWeekday(int n, DayOfWeek day) {
         checkRange("nthWeekday", n, 5, "lastWeekday");
         return new DateRule(
-                "the " + Words.ordinal(n) + " " + Words.of(day) + " of the month",
+                "the " + Phrases.ordinal(n) + " " + Phrases.of(day) + " of the month",
                 date -> date.getDayOfWeek() == day && (date.getDayOfMonth() + 6) / 7 == n);
     }
 
@@ -90,19 +93,32 @@ public final class DateRule {
      */
     public static DateRule lastWeekday(DayOfWeek day) {
         return new DateRule(
-                "the last " + Words.of(day) + " of the month",
+                "the last " + Phrases.of(day) + " of the month",
                 date -> date.getDayOfWeek() == day && date.getDayOfMonth() + 7 > date.lengthOfMonth());
     }
 
     /**
      * Matches one day of each month.
      *
-     * @param day 1 to 31; a month that is too short has no match
+     * @param day 1 to 31; a month that is too short has no match, unlike with {@link #dayOfMonthOrLast}
      * @return the rule
      */
     public static DateRule dayOfMonth(int day) {
         checkRange("dayOfMonth", day, 31, "lastDayOfMonth");
-        return new DateRule("the " + Words.ordinal(day) + " of the month", date -> date.getDayOfMonth() == day);
+        return new DateRule("the " + Phrases.ordinal(day) + " of the month", date -> date.getDayOfMonth() == day);
+    }
+
+    /**
+     * Matches one day of each month, or the last day of a month that is too short.
+     *
+     * @param day 1 to 31
+     * @return the rule
+     */
+    public static DateRule dayOfMonthOrLast(int day) {
+        checkRange("dayOfMonthOrLast", day, 31, "lastDayOfMonth");
+        return new DateRule(
+                "the " + Phrases.ordinal(day) + " of the month, or its last day",
+                date -> date.getDayOfMonth() == Math.min(day, date.lengthOfMonth()));
     }
 
     /** {@return the last day of each month} */
@@ -267,6 +283,17 @@ public final class DateRule {
     }
 
     /**
+     * Says that this rule reads a calendar, so that its schedules are planned again whenever that changes, and are warned
+     * before it runs out. Only a rule made by {@link #of} needs this.
+     *
+     * @param calendar a live calendar, or one that is made from any
+     * @return a rule for the same days
+     */
+    public DateRule watching(BusinessCalendar calendar) {
+        return new DateRule(description, calendarsWith(List.of(requireNonNull(calendar, "calendar"))), test);
+    }
+
+    /**
      * Tests a date.
      *
      * @param date a local date
@@ -319,7 +346,7 @@ public final class DateRule {
                     + span.mostDays() + ", or -1 for the last.");
         }
         return new DateRule(
-                "the " + Words.ordinal(n) + " " + calendar.name() + " business day of the " + span.name(),
+                "the " + Phrases.ordinal(n) + " " + calendar.name() + " business day of the " + span.name(),
                 List.of(calendar),
                 date -> BusinessDays.isNth(date, n, span, calendar));
     }

@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.escapement.calendar.BusinessCalendar;
 import dev.escapement.calendar.ExchangeCalendar;
+import dev.escapement.schedule.text.Phrases;
+import dev.escapement.schedule.text.ScheduleText;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -15,7 +17,8 @@ import java.util.Set;
 
 /**
  * Decides whether to skip a run. It is asked just before each run, on the task's thread, so it can be a kill switch.
- * If it throws, that run is skipped and reported. The exclusions made here are immutable.
+ * It is also asked about other instants, by {@link Schedule#preview}, {@link ScheduleHandle#nextRun} and the choice among
+ * overdue runs, so it should be thread-safe and have no effects. If it throws, that run is skipped and reported. The exclusions made here are immutable.
  */
 @FunctionalInterface
 public interface Exclusions {
@@ -50,7 +53,7 @@ public interface Exclusions {
      */
     static Exclusions dates(Collection<LocalDate> dates) {
         Set<LocalDate> copy = Set.copyOf(dates);
-        return days(DateRule.of(Words.count(copy.size(), "given date"), copy::contains));
+        return days(DateRule.of(Phrases.count(copy.size(), "given date"), copy::contains));
     }
 
     /**
@@ -132,8 +135,6 @@ public interface Exclusions {
     /** {@return exclusions that skip exactly the runs that these allow} */
     default Exclusions not() {
         return new KnownExclusions(
-                "when not " + KnownExclusions.describe(this),
-                KnownExclusions.calendarsOf(this),
-                clock -> !skipRun(clock));
+                "when not " + ScheduleText.of(this), KnownExclusions.calendarsOf(this), clock -> !skipRun(clock));
     }
 }

@@ -1,8 +1,7 @@
 package dev.escapement.schedule;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.escapement.calendar.BusinessCalendar;
+import dev.escapement.schedule.text.ScheduleText;
 import java.time.Clock;
 import java.util.List;
 import java.util.stream.Stream;
@@ -17,15 +16,12 @@ record KnownExclusions(String description, List<BusinessCalendar> calendars, Exc
     static Exclusions joining(Exclusions one, String word, Exclusions other, Exclusions test) {
         List<BusinessCalendar> both = Stream.concat(calendarsOf(one).stream(), calendarsOf(other).stream())
                 .toList();
-        return new KnownExclusions("(" + describe(one) + " " + word + " " + describe(other) + ")", both, test);
+        return new KnownExclusions(
+                "(" + ScheduleText.of(one) + " " + word + " " + ScheduleText.of(other) + ")", both, test);
     }
 
     static List<BusinessCalendar> calendarsOf(@Nullable Exclusions exclusions) {
         return exclusions instanceof KnownExclusions known ? known.calendars : List.of();
-    }
-
-    static String describe(Exclusions exclusions) {
-        return Words.describe(requireNonNull(exclusions, "exclusions"), "as custom exclusions say");
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.escapement.schedule;
 
+import dev.escapement.schedule.plan.ScheduleSpec;
+import dev.escapement.schedule.plan.Times;
+import dev.escapement.schedule.text.ScheduleText;
 import java.time.Duration;
 
 /** What a schedule does about runs that are overdue, after a stall, a clock step or a restart. Immutable. */
@@ -7,15 +10,13 @@ public final class LateRuns {
     private static final LateRuns LATEST = new LateRuns(false, Long.MAX_VALUE);
     private static final LateRuns CATCH_UP = new LateRuns(true, Long.MAX_VALUE);
 
-    final boolean catchesUp;
-    final long windowNs;
+    final ScheduleSpec.LatePolicy policy;
 
     private LateRuns(boolean catchesUp, long windowNs) {
-        this.catchesUp = catchesUp;
-        this.windowNs = windowNs;
+        policy = new ScheduleSpec.LatePolicy(catchesUp, windowNs);
     }
 
-    /** {@return the default: the latest overdue run happens, and the rest are reported as missed} */
+    /** {@return the default: the latest overdue run that is not excluded happens, and those before it are reported as missed} */
     public static LateRuns runLatest() {
         return LATEST;
     }
@@ -39,9 +40,6 @@ public final class LateRuns {
 
     @Override
     public String toString() {
-        if (windowNs != Long.MAX_VALUE) {
-            return "skipping runs over " + Words.of(Duration.ofNanos(windowNs)) + " late";
-        }
-        return catchesUp ? "catching up on late runs" : "running only the latest late run";
+        return ScheduleText.of(policy);
     }
 }

@@ -1,6 +1,8 @@
 package dev.escapement.schedule;
 
 import dev.escapement.calendar.Session;
+import dev.escapement.schedule.plan.Lines;
+import dev.escapement.schedule.plan.Occurrence;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -28,7 +30,7 @@ public final class Run {
         return number;
     }
 
-    /** {@return when the run was due; store it for {@link Schedule#resumeFrom}} */
+    /** {@return when the run was due; store it for {@link Schedule#resumeAfterRun}} */
     public Instant scheduledTime() {
         return occurrence.time();
     }
@@ -45,6 +47,6 @@ public final class Run {
 
     @Override
     public String toString() {
-        return "Run " + number + " of " + handle.name() + ", due " + scheduledTime();
+        return "Run " + number + " of " + Lines.oneLine(handle.name()) + ", due " + scheduledTime();
     }
 }

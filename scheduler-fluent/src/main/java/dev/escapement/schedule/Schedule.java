@@ -2,8 +2,19 @@ package dev.escapement.schedule;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.escapement.calendar.BusinessCalendar;
 import dev.escapement.calendar.CalendarRangeException;
 import dev.escapement.calendar.ExchangeCalendar;
+import dev.escapement.schedule.plan.Anchor;
+import dev.escapement.schedule.plan.Lines;
+import dev.escapement.schedule.plan.Plan;
+import dev.escapement.schedule.plan.Preview;
+import dev.escapement.schedule.plan.ScheduleSpec;
+import dev.escapement.schedule.plan.Times;
+import dev.escapement.schedule.runtime.Job;
+import dev.escapement.schedule.runtime.SchedulerRuntime;
+import dev.escapement.schedule.text.Phrases;
+import dev.escapement.schedule.text.ScheduleText;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
@@ -18,8 +29,8 @@ import org.jspecify.annotations.Nullable;
  * nothing set, the task runs once, now.
  *
  * <p>Delays and plain intervals follow the monotonic clock. A schedule with {@code at}, {@code aligned}, {@code on},
- * {@code following} or a market follows the wall clock: it is never early by that clock, and never repeats a run after
- * a step back. Runs of one schedule never overlap.
+ * {@code following}, {@code dailyBetween} or a market follows the wall clock: it is never early by that clock, and never
+ * repeats a run after a step back. Runs of one schedule never overlap. For the order of several, see {@link #priority}.
  *
  * <p>A bad value throws {@link IllegalArgumentException} at the call. Settings that contradict each other throw
  * {@link IllegalStateException}, at the call or at {@link #start}, as does any change after the start.
@@ -30,13 +41,13 @@ public final class Schedule<T> {
     /** Exclusions that skip nothing. */
     public static final Exclusions EMPTY_EXCLUSIONS = new KnownExclusions("never", clock -> false);
 
-    private final SchedulerContext context;
-    private final Settings settings;
+    private final SchedulerRuntime runtime;
+    private final ScheduleSpec.Builder settings;
     private final Job<T> job;
     private boolean started;
 
-    Schedule(SchedulerContext context, Settings settings, Job<T> job) {
-        this.context = context;
+    Schedule(SchedulerRuntime runtime, ScheduleSpec.Builder settings, Job<T> job) {
+        this.runtime = runtime;
         this.settings = settings;
         this.job = job;
     }
@@ -53,7 +64,7 @@ public final class Schedule<T> {
      * @return this schedule
      */
     public Schedule<T> named(String name) {
-        settings.name = once("named", settings.name, Words.checkName(name));
+        settings.name = once("named", settings.name, Phrases.checkName(name));
         return this;
     }
 
@@ -71,7 +82,7 @@ public final class Schedule<T> {
     /**
      * Runs once at an instant or, with {@code repeat}, first at it.
      *
-     * @param instant if it has passed, the run is a late one
+     * @param instant if it has passed, the run is a late one, unless {@link #until} has passed too
      * @return this schedule
      */
     public Schedule<T> at(Instant instant) {
@@ -121,6 +132,20 @@ public final class Schedule<T> {
      */
     public Schedule<T> following(Recurrence rule) {
         return anchor(new Anchor.Following(requireNonNull(rule, "rule")));
+    }
+
+    /**
+     * As {@link #following(Recurrence)}, for a rule that reads a live calendar: it is asked again whenever that changes.
+     *
+     * @param rule gives the next instant after any other
+     * @param calendar the one that the rule reads; for several, join them with {@link BusinessCalendar#and}
+     * @return this schedule
+     */
+    public Schedule<T> following(Recurrence rule, BusinessCalendar calendar) {
+        requireNonNull(calendar, "calendar");
+        following(rule);
+        settings.calendars.add(calendar);
+        return this;
     }
 
     /**
@@ -214,6 +239,24 @@ public final class Schedule<T> {
     }
 
     /**
+     * Runs a repeating schedule only within a window of each day, in the schedule's zone. The runs fall at its start and
+     * every interval of elapsed time after that or, if {@link #aligned}, on the aligned instants. A clock change moves
+     * either end as it does {@link #at(LocalTime)}. The interval is at most a day.
+     *
+     * @param from included; {@link #on} judges the window by the date on which it begins
+     * @param until included; if it is before {@code from}, the window crosses midnight
+     * @return this schedule
+     * @throws IllegalArgumentException if the two are equal
+     */
+    public Schedule<T> dailyBetween(LocalTime from, LocalTime until) {
+        if (requireNonNull(from, "from").equals(requireNonNull(until, "until"))) {
+            throw new IllegalArgumentException("dailyBetween(" + from + ", " + until
+                    + ") could mean all day or once. Give two different times, or use at(" + from + ").");
+        }
+        return anchor(new Anchor.DailyBetween(from, until));
+    }
+
+    /**
      * Runs a number of times at a fixed rate, first after the delay. Skipped runs are not counted; failed ones are.
      *
      * @param interval longer than zero
@@ -265,6 +308,7 @@ public final class Schedule<T> {
                     "on(" + settings.days + ") is already set. Combine rules with and(...) or or(...).");
         }
         settings.days = requireNonNull(days, "days");
+        settings.calendars.addAll(days.calendars);
         return this;
     }
 
@@ -280,15 +324,41 @@ public final class Schedule<T> {
     }
 
     /**
-     * Carries on from a run before a restart. The runs since then are late runs, so by default the latest happens at
-     * once. The count given to {@code repeat} starts afresh.
+     * Carries on from an instant before a restart. The runs since then are late runs, so by default the latest that is
+     * not excluded happens at once. A repeating schedule keeps its phase; the count given to {@code repeat} starts afresh.
      *
-     * @param lastRun the {@link Run#scheduledTime} that the caller stored, or any other instant after which runs are
-     *     owed. Nothing due at or before it runs, even if it is still in the future
+     * @param lastRun any instant after which runs are owed. Nothing due at or before it runs, even if it is still in the
+     *     future. For a stored {@link Run#scheduledTime}, {@link #resumeAfterRun} is safer
      * @return this schedule
      */
     public Schedule<T> resumeFrom(Instant lastRun) {
-        settings.lastRun = once("resumeFrom", settings.lastRun, lastRun);
+        return resume("resumeFrom", lastRun, false);
+    }
+
+    /**
+     * As {@link #resumeFrom}, but says that the run of that day, session or period is done. So it is not made again if
+     * its time has since been edited, or had been moved by an emergency close.
+     *
+     * <p>For a time of day, that is the local date's run, and for {@link #at(Instant)} alone, the only one. Otherwise it is
+     * the run nearest to the given time, within half the interval or else twelve hours. For a close, it is also the run of
+     * a session that was closed early, unless that was in the two hours after the previous close.
+     *
+     * @param lastScheduledTime the {@link Run#scheduledTime} of the last run that was made
+     * @return this schedule
+     */
+    public Schedule<T> resumeAfterRun(Instant lastScheduledTime) {
+        return resume("resumeAfterRun", lastScheduledTime, true);
+    }
+
+    /**
+     * Sets the schedule's place among those of its scheduler whose runs are due at the same wall-clock instant. They
+     * start, or are handed to their executors, by priority and then in the order of {@link #start}, live as in a replay.
+     *
+     * @param priority higher goes first; by default 0
+     * @return this schedule
+     */
+    public Schedule<T> priority(int priority) {
+        settings.priority = once("priority", settings.priority, priority);
         return this;
     }
 
@@ -299,7 +369,8 @@ public final class Schedule<T> {
      * @return this schedule
      */
     public Schedule<T> whenLate(LateRuns rule) {
-        settings.lateRuns = once("whenLate", settings.lateRuns, rule);
+        once("whenLate", settings.latePolicy == null ? null : ScheduleText.of(settings.latePolicy), rule);
+        settings.latePolicy = rule.policy;
         return this;
     }
 
@@ -313,6 +384,7 @@ public final class Schedule<T> {
         checkNotStarted();
         if (!requireNonNull(exclusions, "exclusions").equals(EMPTY_EXCLUSIONS)) {
             settings.exclusions = settings.exclusions == null ? exclusions : settings.exclusions.or(exclusions);
+            settings.calendars.addAll(KnownExclusions.calendarsOf(exclusions));
         }
         return this;
     }
@@ -365,7 +437,7 @@ public final class Schedule<T> {
         if (count < 0) {
             throw new IllegalArgumentException("preview needs a count of zero or more, but was given " + count);
         }
-        return Preview.of(new Plan(settings, context.clock.instant()), count);
+        return Preview.firstRuns(new Plan(settings.build(), runtime.clock.instant()), count);
     }
 
     /**
@@ -376,12 +448,11 @@ public final class Schedule<T> {
      * @throws IllegalStateException if it has started already, the settings contradict each other, or its rule never
      *     matches
      * @throws CalendarRangeException if a calendar does not cover the present
-     * @throws RejectedExecutionException if the scheduler's executor is shut down or full
+     * @throws RejectedExecutionException if the scheduler's executor is shut down, or refuses a wake-up for the first run
      */
     public ScheduleHandle<T> start() {
         checkNotStarted();
-        LiveSchedule<T> live = new LiveSchedule<>(context, settings, job);
-        live.start();
+        ScheduleHandle<T> live = runtime.start(settings.build(), job);
         started = true;
         return live;
     }
@@ -389,7 +460,7 @@ public final class Schedule<T> {
     /** {@return the schedule in words, with its zone} */
     @Override
     public String toString() {
-        return settings.toString();
+        return ScheduleText.of(settings.build());
     }
 
     private Schedule<T> atSession(ExchangeCalendar market, boolean fromClose, Duration offset) {
@@ -403,6 +474,19 @@ public final class Schedule<T> {
                     + " both say when to run. Keep one, or start two schedules.");
         }
         settings.anchor = anchor;
+        if (anchor.market() != null) {
+            settings.calendars.add(anchor.market());
+        }
+        return this;
+    }
+
+    private Schedule<T> resume(String setting, Instant time, boolean afterRun) {
+        ScheduleSpec.Resumption before = settings.resumption;
+        if (before != null && before.afterRun() != afterRun) {
+            throw new IllegalStateException("resumeFrom and resumeAfterRun both say where to carry on. Keep one.");
+        }
+        settings.resumption =
+                new ScheduleSpec.Resumption(once(setting, before == null ? null : before.time(), time), afterRun);
         return this;
     }
 
@@ -411,14 +495,15 @@ public final class Schedule<T> {
         requireNonNull(value, () -> setting + " was given null. With no value, leave the call out.");
         if (current != null) {
             throw new IllegalStateException(
-                    setting + " is already set to " + current + ", and cannot also be " + value + ".");
+                    Lines.oneLine(setting + " is already set to " + current + ", and cannot also be " + value + "."));
         }
         return value;
     }
 
     private void checkNotStarted() {
         if (started) {
-            throw new IllegalStateException(settings.name() + " has already started. Make another schedule.");
+            throw new IllegalStateException(
+                    Lines.oneLine(settings.build().name()) + " has already started. Make another schedule.");
         }
     }
 }

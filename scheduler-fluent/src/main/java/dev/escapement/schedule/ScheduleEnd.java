@@ -1,5 +1,6 @@
 package dev.escapement.schedule;
 
+import dev.escapement.schedule.plan.Lines;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,7 @@ public final class ScheduleEnd {
         CANCELLED,
         /** Its scheduler's executor shut down. */
         EXECUTOR_SHUT_DOWN,
-        /** Its next run could not be worked out or armed. A task's own exception never ends a schedule. */
+        /** Its next run could not be worked out. A task's exception, a full heap or a full executor never ends a schedule. */
         FAILED
     }
 
@@ -52,6 +53,6 @@ public final class ScheduleEnd {
 
     @Override
     public String toString() {
-        return handle.name() + " ended: " + reason;
+        return Lines.oneLine(handle.name()) + " ended: " + reason;
     }
 }

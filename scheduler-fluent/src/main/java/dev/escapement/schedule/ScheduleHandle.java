@@ -1,5 +1,6 @@
 package dev.escapement.schedule;
 
+import dev.escapement.schedule.runtime.LiveHandle;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -9,7 +10,8 @@ import java.util.concurrent.CompletableFuture;
  *
  * @param <T> the type of the task's result
  */
-public sealed interface ScheduleHandle<T> permits LiveSchedule {
+@SuppressWarnings("exports") // Users have no need of the class behind it.
+public sealed interface ScheduleHandle<T> permits LiveHandle {
     /** {@return the id that {@link Schedule#getTaskId} gave} */
     long getTaskId();
 
@@ -17,7 +19,7 @@ public sealed interface ScheduleHandle<T> permits LiveSchedule {
     String name();
 
     /**
-     * Ends the schedule. A run that has begun finishes, and is not interrupted; {@link #completion} waits for it.
+     * Ends the schedule. A run that has begun, or has asked for its claim, finishes, and is not interrupted; {@link #completion} waits for it.
      *
      * @return false if it had already ended, or been told to
      */
@@ -33,9 +35,11 @@ public sealed interface ScheduleHandle<T> permits LiveSchedule {
     boolean isPaused();
 
     /**
-     * Says when the next run is due, before exclusions and pauses have had their say.
+     * Says when the next run is due, as {@link Schedule#preview} would: the exclusions are asked, on the calling thread,
+     * and the runs that they skip are passed over. A pause is not taken into account.
      *
-     * @return empty once the schedule has ended, and during a run, since the next is worked out afterwards
+     * @return empty if no run is in sight; so once the schedule has ended, and during a run, since the next is worked out
+     *     afterwards
      */
     Optional<Instant> nextRun();
 

@@ -5,7 +5,7 @@ import org.slf4j.LoggerFactory;
 
 /** What is logged when no listener takes a problem over. */
 final class ScheduleLog {
-    static final Logger LOG = LoggerFactory.getLogger("dev.escapement.schedule");
+    private static final Logger LOG = LoggerFactory.getLogger("dev.escapement.schedule");
 
     private ScheduleLog() {}
 

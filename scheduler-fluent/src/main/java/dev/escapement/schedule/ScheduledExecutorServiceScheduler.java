@@ -2,6 +2,9 @@ package dev.escapement.schedule;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.escapement.schedule.plan.ScheduleSpec;
+import dev.escapement.schedule.runtime.Job;
+import dev.escapement.schedule.runtime.SchedulerRuntime;
 import dev.escapement.timer.TimerService;
 import dev.escapement.timer.VirtualTimer;
 import java.time.Clock;
@@ -15,14 +18,14 @@ import java.util.function.LongSupplier;
 /**
  * A {@link Scheduler} over any {@link ScheduledExecutorService}, which it never shuts down. Thread-safe.
  *
- * <p>Each live schedule has one task pending on the executor. While any follows the wall clock, one more task checks
- * that clock for steps twice a second. When the executor shuts down the schedules end: at once on a
+ * <p>Its schedules share at most two wake-ups on the executor, one for each clock. While any follows the wall clock, one
+ * more task checks that clock for steps twice a second. When the executor shuts down the schedules end: at once on a
  * {@link TimerService}, and within a second on any other.
  */
 public final class ScheduledExecutorServiceScheduler implements Scheduler {
     private static final AtomicLong LAST_TASK_ID = new AtomicLong();
 
-    private final SchedulerContext context;
+    private final SchedulerRuntime runtime;
 
     /**
      * Makes a scheduler on the system clock in the default zone or, for a {@link VirtualTimer}, on its clock.
@@ -42,7 +45,8 @@ public final class ScheduledExecutorServiceScheduler implements Scheduler {
      * @param clock the wall clock; its zone is that of schedules that name none
      */
     public ScheduledExecutorServiceScheduler(ScheduledExecutorService executor, Clock clock) {
-        context = new SchedulerContext(requireNonNull(executor, "executor"), requireNonNull(clock, "clock"), null);
+        runtime = new SchedulerRuntime(
+                Events.INSTANCE, requireNonNull(executor, "executor"), requireNonNull(clock, "clock"), null);
     }
 
     /**
@@ -54,7 +58,8 @@ public final class ScheduledExecutorServiceScheduler implements Scheduler {
      * @param nanoTime the monotonic clock that the executor's delays follow
      */
     public ScheduledExecutorServiceScheduler(ScheduledExecutorService executor, Clock clock, LongSupplier nanoTime) {
-        context = new SchedulerContext(
+        runtime = new SchedulerRuntime(
+                Events.INSTANCE,
                 requireNonNull(executor, "executor"),
                 requireNonNull(clock, "clock"),
                 requireNonNull(nanoTime, "nanoTime"));
@@ -77,21 +82,22 @@ public final class ScheduledExecutorServiceScheduler implements Scheduler {
 
     @Override
     public Clock clock() {
-        return context.clock;
+        return runtime.clock;
     }
 
     @Override
     public List<ScheduleHandle<?>> liveSchedules() {
-        return List.copyOf(context.live());
+        return runtime.live();
     }
 
     @Override
     public void cancelAll() {
-        context.live().forEach(LiveSchedule::cancel);
+        runtime.cancelAll();
     }
 
     private <T> Schedule<T> begin(Job<T> job) {
-        RunPrewarmer.load();
-        return new Schedule<>(context, new Settings(LAST_TASK_ID.incrementAndGet(), context.clock.getZone()), job);
+        runtime.prewarmOnce();
+        return new Schedule<>(
+                runtime, new ScheduleSpec.Builder(LAST_TASK_ID.incrementAndGet(), runtime.clock.getZone()), job);
     }
 }

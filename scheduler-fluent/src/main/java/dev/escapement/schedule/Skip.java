@@ -1,5 +1,6 @@
 package dev.escapement.schedule;
 
+import dev.escapement.schedule.plan.Lines;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ public final class Skip {
         MARKET_CLOSED,
         /** Another replica claimed it. */
         CLAIMED_ELSEWHERE,
-        /** The claim threw, as when its store cannot be reached. */
+        /** The claim threw, as when its store cannot be reached; or it was won, but the schedule ended before the run. */
         CLAIM_FAILED,
         /** An executor refused the run. */
         REJECTED
@@ -91,7 +92,7 @@ public final class Skip {
 
     @Override
     public String toString() {
-        return handle.name() + " skipped " + count + (count == 1 ? " run due " : " runs due from ") + scheduledTime
-                + ": " + reason;
+        return Lines.oneLine(handle.name()) + " skipped " + count + (count == 1 ? " run due " : " runs due from ")
+                + scheduledTime + ": " + reason;
     }
 }

@@ -15,6 +15,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.util.ArrayDeque;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -180,5 +183,45 @@ class ChangingCalendarTest {
         });
         assertThat(replay.schedule().atOpen(market).on(closing).start().nextRun())
                 .contains(Instant.parse("2026-06-02T13:30:00Z"));
+    }
+
+    @Test
+    void aRuleOfOnesOwnIsPlannedAgainWhenTheCalendarThatItWatchesChanges() {
+        replay.schedule()
+                .at(LocalTime.of(20, 0))
+                .on(DateRule.of("mine", market::isBusinessDay).watching(market))
+                .start();
+        replay.schedule()
+                .following(after -> Optional.of(market.nextClose(after)), market)
+                .start();
+        market.addHoliday(FIRST, "emergency");
+        replay.advanceTo("2026-06-02T23:00:00Z");
+        assertThat(replay.started()).isEqualTo(instants("2026-06-02T20:00:00Z", "2026-06-02T20:00:00Z"));
+    }
+
+    @Test
+    void reloadsDoNotKeepARunFromTheFrontOfABusyPool() {
+        Queue<Runnable> pool = new ArrayDeque<>();
+        replay.schedule().atOpen(market).withExecutor(pool::add).start();
+        replay.advanceTo("2026-06-01T13:30:00Z");
+        for (int i = 0; i < 3; i++) {
+            market.reload(through(2027 - i % 2));
+            replay.timer.advanceBy(Duration.ofMillis(500));
+        }
+        pool.remove().run();
+        assertThat(replay.scheduled()).isEqualTo(instants("2026-06-01T13:30:00Z"));
+        assertThat(pool).isEmpty();
+    }
+
+    @Test
+    void aClosureStillStopsARunThatIsInThePoolsQueue() {
+        Queue<Runnable> pool = new ArrayDeque<>();
+        ScheduleHandle<Void> handle =
+                replay.schedule().atOpen(market).withExecutor(pool::add).start();
+        replay.advanceTo("2026-06-01T13:30:00Z");
+        market.addHoliday(FIRST, "emergency");
+        assertThat(handle.nextRun()).contains(Instant.parse("2026-06-02T13:30:00Z"));
+        pool.remove().run();
+        assertThat(replay.runs).isEmpty();
     }
 }

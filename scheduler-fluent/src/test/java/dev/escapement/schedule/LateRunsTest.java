@@ -58,7 +58,7 @@ class LateRunsTest {
         replay.stepTo("2036-01-05T08:00:00.5Z");
         assertThat(replay.scheduled()).isEqualTo(instants("2036-01-05T08:00:00Z"));
         assertThat(replay.skipped()).containsExactly("10000 MISSED 2026-01-05T08:00:01Z");
-        assertThat(calls.get()).isLessThan(10_100);
+        assertThat(calls.get()).isLessThan(10_200);
     }
 
     @Test

@@ -129,8 +129,8 @@ class MarketScheduleTest {
         assertThat(replay.skipped())
                 .containsExactly(
                         "8 MISSED 2026-06-01T19:51:00Z",
-                        "1 MARKET_CLOSED 2026-06-01T19:59:00Z",
-                        "1 MARKET_CLOSED 2026-06-01T19:55:00Z");
+                        "1 MARKET_CLOSED 2026-06-01T19:55:00Z",
+                        "1 MARKET_CLOSED 2026-06-01T19:59:00Z");
     }
 
     static Stream<Arguments> businessDayRules() {

@@ -3,12 +3,10 @@ package dev.escapement.schedule;
 import static dev.escapement.schedule.Replay.instants;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
-import static java.util.concurrent.TimeUnit.HOURS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.escapement.testing.CapturedLog;
-import dev.escapement.timer.PolledTimer;
-import dev.escapement.timer.internal.TimerListeners;
+import dev.escapement.timer.internal.TimerAccess;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
@@ -24,8 +22,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class RunningTest {
     private final Replay replay = new Replay("2026-01-05T08:00:00Z");
@@ -148,7 +144,7 @@ class RunningTest {
         assertThat(replay.scheduler.liveSchedules())
                 .extracting(ScheduleHandle::name)
                 .containsExactly("first", "second");
-        assertThat(TimerListeners.of(replay.timer)).hasSize(1);
+        assertThat(TimerAccess.of(replay.timer).listeners()).hasSize(1);
         replay.scheduler.cancelAll();
         assertThat(replay.scheduler.liveSchedules()).isEmpty();
         assertThat(replay.ends)
@@ -156,7 +152,7 @@ class RunningTest {
                 .containsExactly(ScheduleEnd.Reason.CANCELLED, ScheduleEnd.Reason.CANCELLED);
         assertThat(replay.timer.pendingCount()).isZero();
         assertThat(replay.timer.isShutdown()).isFalse();
-        assertThat(TimerListeners.of(replay.timer)).isEmpty();
+        assertThat(TimerAccess.of(replay.timer).listeners()).isEmpty();
     }
 
     @Test
@@ -203,7 +199,7 @@ class RunningTest {
 
     @Test
     @Tag("slow")
-    void aHundredThousandSchedulesNeedOneTimerEach() {
+    void aHundredThousandSchedulesShareOneTimer() {
         AtomicInteger runs = new AtomicInteger();
         for (int i = 0; i < 100_000; i++) {
             replay.scheduler
@@ -211,7 +207,7 @@ class RunningTest {
                     .at(LocalTime.ofSecondOfDay(i % 86_400))
                     .start();
         }
-        assertThat(replay.timer.pendingCount()).isEqualTo(100_000);
+        assertThat(replay.timer.pendingCount()).isOne();
         replay.timer.advanceBy(ofDays(2));
         assertThat(runs).hasValue(200_000);
     }
@@ -223,25 +219,61 @@ class RunningTest {
         assertThat(replay.scheduler.liveSchedules()).isEqualTo(handles);
     }
 
-    @ParameterizedTest
-    @CsvSource({"true, EXECUTOR_SHUT_DOWN", "false, FAILED"})
-    void aWakeUpThatIsRejectedEndsTheSchedule(boolean byShutdown, ScheduleEnd.Reason reason) {
-        PolledTimer timer = PolledTimer.builder().clock(() -> 0).maxPending(1).build();
-        Runnable task = () -> {
-            if (byShutdown) {
-                // As with a foreign executor, the scheduler is not told.
-                TimerListeners.of(timer).clear();
-                timer.shutdown();
-            } else {
-                timer.schedule(() -> {}, 1, HOURS);
-            }
-        };
-        new ScheduledExecutorServiceScheduler(timer)
-                .schedule(task)
+    @Test
+    void aRunThatFellDueDuringAPauseIsNotMadeUpByABusyPool() {
+        Queue<Runnable> pool = new ArrayDeque<>();
+        ScheduleHandle<Void> handle = replay.schedule()
                 .repeatIndefinitely(ofHours(1))
-                .withExecutionListener(replay)
+                .aligned()
+                .withExecutor(pool::add)
                 .start();
-        timer.poll(1);
-        assertThat(replay.endReason()).isEqualTo(reason);
+        handle.pause();
+        replay.timer.advanceBy(ofHours(1));
+        handle.resume();
+        pool.remove().run();
+        replay.timer.advanceBy(ofHours(1));
+        pool.remove().run();
+        assertThat(replay.skipped()).containsExactly("1 PAUSED 2026-01-05T09:00:00Z");
+        assertThat(replay.scheduled()).isEqualTo(instants("2026-01-05T10:00:00Z"));
+    }
+
+    @Test
+    void catchingUpPassesOverEachPauseThatCameWhileItWaited() {
+        Queue<Runnable> pool = new ArrayDeque<>();
+        ScheduleHandle<Void> handle = replay.schedule()
+                .repeatIndefinitely(ofHours(1))
+                .aligned()
+                .whenLate(LateRuns.catchUp())
+                .withExecutor(pool::add)
+                .start();
+        replay.timer.advanceBy(Duration.ofMinutes(30));
+        for (int i = 0; i < 2; i++) {
+            replay.timer.advanceBy(ofHours(1));
+            handle.pause();
+            replay.timer.advanceBy(ofHours(1));
+            handle.resume();
+        }
+        while (!pool.isEmpty()) {
+            pool.remove().run();
+            replay.timer.advanceBy(Duration.ZERO);
+        }
+        assertThat(replay.scheduled()).isEqualTo(instants("2026-01-05T09:00:00Z", "2026-01-05T11:00:00Z"));
+        assertThat(replay.skipped()).containsExactly("1 PAUSED 2026-01-05T10:00:00Z", "1 PAUSED 2026-01-05T12:00:00Z");
+    }
+
+    @Test
+    @Tag("slow")
+    void fiftyThousandSchedulersShareOneTimerAndEndInTheOrderOfTheirStarts() {
+        List<ScheduleHandle<Void>> handles = Stream.generate(() -> new ScheduledExecutorServiceScheduler(replay.timer)
+                        .schedule(() -> {})
+                        .at(LocalTime.NOON)
+                        .withExecutionListener(replay)
+                        .start())
+                .limit(50_000)
+                .toList();
+        replay.timer.advanceBy(ofDays(1));
+        replay.timer.shutdown();
+        assertThat(handles).allMatch(handle -> handle.runCount() == 1);
+        assertThat(replay.ends.stream().map(ScheduleEnd::handle).toList()).isEqualTo(handles);
     }
 }

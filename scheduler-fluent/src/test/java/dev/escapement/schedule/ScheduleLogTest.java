@@ -3,17 +3,20 @@ package dev.escapement.schedule;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.escapement.testing.CapturedLog;
 import dev.escapement.timer.HashedWheelTimer;
 import dev.escapement.timer.PolledTimer;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -126,21 +129,38 @@ class ScheduleLogTest {
     void theTimerKnowsAWakeUpByItsSchedulesName() {
         PolledTimer timer = new PolledTimer();
         AtomicReference<String> seen = new AtomicReference<>();
-        Turn turn = new Turn(
-                new SchedulerContext(
-                        new ScheduledThreadPoolExecutor(0) {
-                            @Override
-                            public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
-                                seen.set(task.toString());
-                                return timer.schedule(task, delay, unit);
-                            }
-                        },
-                        Clock.systemUTC(),
-                        null),
-                new Settings(7, ZoneOffset.UTC),
-                refusal -> {},
-                () -> {});
-        turn.restUntil(0);
+        ScheduledExecutorService recording = new ScheduledThreadPoolExecutor(0) {
+            @Override
+            public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
+                seen.set(task.toString());
+                return timer.schedule(task, delay, unit);
+            }
+        };
+        new ScheduledExecutorServiceScheduler(recording)
+                .schedule(() -> {})
+                .named("schedule-7")
+                .start()
+                .cancel();
         assertThat(seen).hasValue("schedule-7");
+    }
+
+    @Test
+    void aNameWithAUnicodeLineBreakStaysOnOneLineButIsItsOwnForAClaim() {
+        String name = "end\u2028of\u2029day";
+        List<String> claimed = new ArrayList<>();
+        Schedule<Integer> schedule = replay.scheduler
+                .schedule(() -> Integer.valueOf("x"))
+                .named(name)
+                .at(LocalTime.NOON)
+                .on(DateRule.of(name, date -> true))
+                .withExecutor(Runnable::run)
+                .claimedBy((lock, time) -> claimed.add(lock));
+        ScheduleHandle<Integer> handle = schedule.start();
+        replay.stepTo("1970-01-03T13:00:00Z");
+        replay.timer.shutdown();
+        assertThat(log.text() + schedule + handle + catchThrowable(schedule::start))
+                .contains("end of day skipped", "of end of day, due", "end of day ended")
+                .doesNotContain("\u2028", "\u2029");
+        assertThat(claimed).containsExactly(name);
     }
 }

@@ -12,7 +12,9 @@ import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -24,6 +26,7 @@ public final class ScheduleRaces {
             .buildBusiness();
 
     private final VirtualTimer timer = VirtualTimer.startingAt(Instant.EPOCH);
+    private final Scheduler scheduler = new ScheduledExecutorServiceScheduler(timer);
     private final AtomicInteger skips = new AtomicInteger();
     private final AtomicInteger ends = new AtomicInteger();
 
@@ -35,23 +38,25 @@ public final class ScheduleRaces {
         races.put("handle pause/run", () -> new ScheduleRaces().pauseAgainstRun());
         races.put("calendar/run", () -> new ScheduleRaces().closureAgainstRun());
         races.put("calendar/plan", () -> new ScheduleRaces().closureDuringPlanning());
+        races.put("start/start", () -> new ScheduleRaces().twoStarts());
+        races.put("start/run", () -> new ScheduleRaces().startAgainstRun());
+        races.put("start/cancel", () -> new ScheduleRaces().startAgainstCancel());
+        races.put("completion/run", () -> new ScheduleRaces().completionAgainstRun());
         return races;
     }
 
     private ScheduleHandle<Void> start(UnaryOperator<Schedule<Void>> when) {
-        Schedule<Void> schedule = new ScheduledExecutorServiceScheduler(timer)
-                .schedule(() -> {})
-                .withExecutionListener(new ExecutionListener() {
-                    @Override
-                    public void onSkip(Skip skip) {
-                        skips.incrementAndGet();
-                    }
+        Schedule<Void> schedule = scheduler.schedule(() -> {}).withExecutionListener(new ExecutionListener() {
+            @Override
+            public void onSkip(Skip skip) {
+                skips.incrementAndGet();
+            }
 
-                    @Override
-                    public void onEnd(ScheduleEnd end) {
-                        ends.incrementAndGet();
-                    }
-                });
+            @Override
+            public void onEnd(ScheduleEnd end) {
+                ends.incrementAndGet();
+            }
+        });
         return when.apply(schedule).start();
     }
 
@@ -65,6 +70,45 @@ public final class ScheduleRaces {
                 this::runWhatIsDue,
                 handle::cancel,
                 () -> ends.get() == 1 && handle.runCount() <= 1 && timer.pendingCount() == 0);
+    }
+
+    private Race twoStarts() {
+        return new Race(
+                () -> start(schedule -> schedule.at(Instant.EPOCH.plusSeconds(2))),
+                () -> start(schedule -> schedule.at(Instant.EPOCH.plusSeconds(1))),
+                () -> {
+                    boolean oneWakeUp = timer.pendingCount() == 1;
+                    timer.advanceBy(Duration.ofSeconds(1));
+                    return oneWakeUp && ends.get() == 1;
+                });
+    }
+
+    private Race startAgainstRun() {
+        start(schedule -> schedule.at(Instant.EPOCH));
+        return new Race(
+                this::runWhatIsDue,
+                () -> start(schedule -> schedule.at(Instant.EPOCH).priority(1)),
+                () -> {
+                    runWhatIsDue();
+                    return ends.get() == 2 && timer.pendingCount() == 0;
+                });
+    }
+
+    private Race startAgainstCancel() {
+        ScheduleHandle<Void> first = start(schedule -> schedule.at(Instant.EPOCH));
+        return new Race(first::cancel, () -> start(schedule -> schedule.at(Instant.EPOCH.plusSeconds(1))), () -> {
+            timer.advanceBy(Duration.ofSeconds(1));
+            return ends.get() == 2;
+        });
+    }
+
+    private Race completionAgainstRun() {
+        ScheduleHandle<Void> once = start(schedule -> schedule.at(Instant.EPOCH));
+        AtomicReference<Future<ScheduleEnd>> end = new AtomicReference<>();
+        return new Race(
+                this::runWhatIsDue,
+                () -> end.set(once.completion()),
+                () -> end.get().isDone() && ends.get() == 1);
     }
 
     private Race pauseAgainstRun() {

@@ -34,12 +34,13 @@ class ScheduleRacesTest {
     @EnabledIfSystemProperty(named = "break.orderings", matches = "true")
     @Timeout(600)
     @CsvSource(delimiter = '@', textBlock = """
-            handle cancel/run @ LiveSchedule @ \\|\\| ending.get\\(\\) != null\\) && @ ) &&
-            handle cancel/run @ Turn         @ if \\(wakeup.withdrawn\\) @ if (false)
-            calendar/plan     @ LiveSchedule @ \\|\\| replanRequested \\|\\| @ ||
+            handle cancel/run @ LiveSchedule @ isEnding\\(\\) && run.withdraw\\(\\) @ false
+            calendar/plan     @ LiveSchedule @ !isCurrent\\(run\\) && takeBackIfMoved\\(run\\) @ false
+            start/start       @ WakeUps      @ if \\(cancelled\\) @ if (false)
+            start/start       @ WakeUps      @ while \\(!queue.dispatcher.isBusy\\(\\)\\) @ if (!queue.dispatcher.isBusy())
             """)
     void aBrokenOrderingIsNoticed(String race, String file, String pattern, String replacement, @TempDir Path directory)
             throws IOException {
-        BrokenOrdering.isNoticed(getClass(), race, "schedule/" + file, pattern, replacement, directory);
+        BrokenOrdering.isNoticed(getClass(), race, "schedule/runtime/" + file, pattern, replacement, directory);
     }
 }

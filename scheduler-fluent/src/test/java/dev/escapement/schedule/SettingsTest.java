@@ -10,7 +10,6 @@ import dev.escapement.calendar.Calendars;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
-import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -78,14 +77,14 @@ class SettingsTest {
     void combinedRulesAndExclusionsKnowTheirCalendars() {
         BusinessCalendar one = Calendars.business("USNY");
         BusinessCalendar other = Calendars.business("EUTA");
-        Settings settings = new Settings(1, ZoneOffset.UTC);
-        settings.days = DateRule.businessDays(one)
+        DateRule days = DateRule.businessDays(one)
                 .or(DateRule.weekdays().orNextBusinessDay(other))
                 .not();
-        settings.exclusions = Exclusions.holidays(other)
+        Exclusions exclusions = Exclusions.holidays(other)
                 .or(Exclusions.days(DateRule.businessDays(one)))
                 .not();
-        assertThat(settings.allCalendars()).containsExactly(other, one, one, other);
+        assertThat(days.calendars).containsExactly(one, other);
+        assertThat(KnownExclusions.calendarsOf(exclusions)).containsExactly(other, one);
     }
 
     @Test

@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** A wall clock that steps without telling anyone, as a real one does. */
-final class SteppedClock extends Clock {
+class SteppedClock extends Clock {
     final AtomicInteger readings = new AtomicInteger();
 
     private final Clock base;

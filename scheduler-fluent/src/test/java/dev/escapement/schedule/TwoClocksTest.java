@@ -51,7 +51,7 @@ class TwoClocksTest {
         for (int i = 0; i < 100; i++) {
             scheduler.scheduleWithRun(replay.runs::add).at(NINE).start();
         }
-        assertThat(replay.timer.pendingCount()).isEqualTo(101);
+        assertThat(replay.timer.pendingCount()).isEqualTo(2);
         int readings = clock.readings.get();
         replay.timer.advanceBy(ofSeconds(10));
         assertThat(clock.readings.get() - readings).isEqualTo(20);
@@ -193,10 +193,10 @@ class TwoClocksTest {
         replay.timer.advanceBy(ofSeconds(2));
         assertThat(replay.timer.stats().cancelled())
                 .as("no wake-up has been moved")
-                .isEqualTo(2);
+                .isOne();
         clock.step(ofMillis(1));
         replay.timer.advanceBy(ofSeconds(2));
-        assertThat(replay.timer.stats().cancelled()).isEqualTo(3);
+        assertThat(replay.timer.stats().cancelled()).isEqualTo(2);
     }
 
     @Test

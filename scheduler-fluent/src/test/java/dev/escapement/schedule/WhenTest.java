@@ -354,4 +354,16 @@ class WhenTest {
         autumn.advanceTo("2026-11-03T00:00:00Z");
         assertThat(autumn.runs).hasSize(25);
     }
+
+    @Test
+    void aMonthlyJobNeedNotSkipAShortMonth() {
+        assertThat(new Replay("2027-01-01T00:00:00Z")
+                        .schedule()
+                        .at(LocalTime.NOON)
+                        .on(DateRule.dayOfMonthOrLast(30))
+                        .preview(3))
+                .isEqualTo(Replay.instants("2027-01-30T12:00:00Z", "2027-02-28T12:00:00Z", "2027-03-30T12:00:00Z"));
+        assertThat(DateRule.dayOfMonthOrLast(31)).hasToString("the 31st of the month, or its last day");
+        assertThatThrownBy(() -> DateRule.dayOfMonthOrLast(32)).hasMessageContaining("1 to 31, but was given 32");
+    }
 }

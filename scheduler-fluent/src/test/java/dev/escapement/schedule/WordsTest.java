@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.escapement.calendar.Calendars;
 import dev.escapement.calendar.ExchangeCalendar;
+import dev.escapement.schedule.text.Phrases;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -36,7 +37,7 @@ class WordsTest {
     @ParameterizedTest
     @CsvSource({"1,1st", "2,2nd", "3,3rd", "4,4th", "11,11th", "13,13th", "21,21st", "-1,last", "-2,2nd last"})
     void ordinals(int position, String words) {
-        assertThat(Words.ordinal(position)).isEqualTo(words);
+        assertThat(Phrases.ordinal(position)).isEqualTo(words);
     }
 
     static Stream<Arguments> schedules() {

@@ -35,7 +35,8 @@ final class LatencyCommand extends Subcommand {
     @Option(
             names = "--samples",
             paramLabel = "COUNT",
-            description = "Timers to measure. By default 2500; 300 if sparse, 1000000 in a crowd, 3 for BYSTANDER.")
+            description =
+                    "Timers to measure. By default 2500; 300 if sparse, 1000000 in a crowd, 1000 for BELL, 3 for BYSTANDER.")
     @Nullable
     Integer samples;
 

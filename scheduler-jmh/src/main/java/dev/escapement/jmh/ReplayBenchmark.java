@@ -83,4 +83,14 @@ public class ReplayBenchmark {
     public long startAndRunOneOfAHundredThousand() {
         return manySchedules(100_000);
     }
+
+    @Benchmark
+    @OutputTimeUnit(NANOSECONDS)
+    @OperationsPerInvocation(1_000_000)
+    @Fork(
+            value = 1,
+            jvmArgsPrepend = {"-Xms4g", "-Xmx4g", "-XX:+UseG1GC"})
+    public long startAndRunOneOfAMillion() {
+        return manySchedules(1_000_000);
+    }
 }

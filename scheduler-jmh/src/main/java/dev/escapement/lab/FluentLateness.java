@@ -30,14 +30,8 @@ public final class FluentLateness {
     /** With a market that opens in a second or two. */
     static long ofFirstMarketRun(ScheduledExecutorService executor) {
         Scheduler scheduler = new ScheduledExecutorServiceScheduler(executor);
-        // A zone in which it is about noon, so that the session cannot cross midnight.
-        ZoneOffset zone = ZoneOffset.ofHours(12 - LocalTime.now(ZoneOffset.UTC).getHour());
-        ZonedDateTime open = ZonedDateTime.now(zone).plusSeconds(2).truncatedTo(ChronoUnit.SECONDS);
-        ExchangeCalendar market = Calendars.builder("LAB", zone)
-                .covering(open.toLocalDate(), open.toLocalDate().plusYears(1))
-                .tradingWeek(MONDAY, DayOfWeek.values())
-                .hours(TradingHours.of(open.toLocalTime(), LocalTime.MIDNIGHT))
-                .buildExchange();
+        ZonedDateTime open = ZonedDateTime.now(zoneNearNoon()).plusSeconds(2).truncatedTo(ChronoUnit.SECONDS);
+        ExchangeCalendar market = market(open, TradingHours.of(open.toLocalTime(), LocalTime.MIDNIGHT));
         Callable<Instant> readClock = Instant::now;
         ScheduleHandle<Instant> handle = scheduler
                 .schedule(readClock)
@@ -46,6 +40,20 @@ public final class FluentLateness {
                 .start();
         handle.completion().join();
         return ChronoUnit.NANOS.between(open.toInstant(), handle.lastResult().orElseThrow());
+    }
+
+    /** So that a session cannot cross midnight. */
+    static ZoneOffset zoneNearNoon() {
+        return ZoneOffset.ofHours(12 - LocalTime.now(ZoneOffset.UTC).getHour());
+    }
+
+    /** Open every day for a year. */
+    static ExchangeCalendar market(ZonedDateTime today, TradingHours hours) {
+        return Calendars.builder("LAB", today.getZone())
+                .covering(today.toLocalDate(), today.toLocalDate().plusYears(1))
+                .tradingWeek(MONDAY, DayOfWeek.values())
+                .hours(hours)
+                .buildExchange();
     }
 
     public static long[] measure(ScheduledExecutorService executor, Duration interval, int runs) {

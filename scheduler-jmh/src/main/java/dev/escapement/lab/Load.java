@@ -44,6 +44,10 @@ public record Load(Scenario scenario, int samples, int ratePerSecond, int backgr
                 String.format(Locale.ROOT, "cold, a JVM's first %,d timers due within one second%s", samples, rest);
             case FIRST -> "cold, the first timer of a JVM";
             case FIRST_MARKET -> "cold, the first run of a market schedule in a JVM";
+            case BELL ->
+                String.format(
+                        Locale.ROOT, "cold, %,d schedules due at one instant; the peers run plain tasks", samples);
+            case FIRST_SCHEDULE -> "cold, one schedule's first run; the peers run a plain task";
             case CROWD -> String.format(Locale.ROOT, "warm, %,d timers due within one second%s", samples, rest);
             case BYSTANDER -> String.format(Locale.ROOT, "warm, a timer 1 us ahead of %,d equal deadlines", background);
             case STEADY, STEADY_AT, POISSON, BURST, FLUENT -> "warm, " + arrivals() + rest;

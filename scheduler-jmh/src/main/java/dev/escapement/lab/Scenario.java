@@ -12,6 +12,10 @@ public enum Scenario {
     FIRST,
     /** Cold: the first run of a market schedule in a fresh JVM. */
     FIRST_MARKET,
+    /** Cold: schedules due at one wall-clock instant, 3 s ahead. The peers are given plain tasks. */
+    BELL,
+    /** The same with a single schedule. */
+    FIRST_SCHEDULE,
     /** Warm: evenly spaced arrivals, each 1 to 5 ms ahead. */
     STEADY,
     /** The same, each given as a deadline where the contestant takes one. */
@@ -42,7 +46,8 @@ public enum Scenario {
             case SPARSE, SPARSE_AT -> new Load(this, 300, 40, 0);
             case FIRST_CROWD, CROWD -> new Load(this, 1_000_000, 500, 0);
             case BYSTANDER -> new Load(this, 3, 500, 1_000_000);
-            case FIRST, FIRST_MARKET -> new Load(this, 1, 500, 0);
+            case BELL -> new Load(this, 1_000, 500, 0);
+            case FIRST, FIRST_MARKET, FIRST_SCHEDULE -> new Load(this, 1, 500, 0);
             default -> new Load(this, 2_500, 500, 0);
         };
     }

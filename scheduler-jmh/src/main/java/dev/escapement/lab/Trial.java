@@ -57,6 +57,8 @@ public final class Trial {
             case FIRST_CROWD -> firstCrowd(contestant.start());
             case FIRST -> first(contestant.start());
             case FIRST_MARKET -> new long[] {FluentLateness.ofFirstMarketRun(contestant.startExecutor())};
+            case BELL -> new Bell(load.samples()).latenessNs(contestant);
+            case FIRST_SCHEDULE -> new Bell(1).latenessNs(contestant);
             case STEADY, STEADY_AT, POISSON, BURST -> steady(warmedUp(contestant));
             case CROWD -> secondCrowd(warmedUp(contestant));
             case BYSTANDER -> bystanders(warmedUp(contestant));

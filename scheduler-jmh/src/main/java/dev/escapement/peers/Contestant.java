@@ -63,6 +63,10 @@ public enum Contestant {
         };
     }
 
+    public boolean isEscapement() {
+        return compareTo(PARK) <= 0;
+    }
+
     /** Whether {@link #startExecutor} works. */
     public boolean isExecutor() {
         return compareTo(FORK_JOIN) <= 0;

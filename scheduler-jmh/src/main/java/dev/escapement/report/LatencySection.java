@@ -51,6 +51,7 @@ record LatencySection(
         return switch (load.scenario()) {
             case FIRST -> 1.5;
             case FIRST_MARKET -> 3;
+            case BELL, FIRST_SCHEDULE -> 3.5;
             case CROWD, FIRST_CROWD -> 9 + load.samples() / 1e6;
             case SPARSE, SPARSE_AT -> 1 + (double) load.samples() / load.ratePerSecond();
             case BYSTANDER -> 5 + 3.0 * load.samples();

@@ -74,6 +74,18 @@ record Sections(int rounds) {
                         .withHeadline("Cold, the same by scheduleAt: p50", DEFAULT, JDK.name(), 50),
                 new LatencySection("first", Scenario.FIRST.usualLoad(), List.of(DEFAULT, JDK), singleSampleRounds())
                         .withHeadline("Cold, a JVM's first timer", DEFAULT, JDK.name(), 50),
+                new LatencySection("bell", Scenario.BELL.usualLoad(), List.of(DEFAULT, JDK), rounds)
+                        .withHeadline(
+                                "Cold, 1,000 schedules at one instant, against plain tasks: p99",
+                                DEFAULT,
+                                JDK.name(),
+                                99),
+                new LatencySection(
+                                "first-schedule",
+                                Scenario.FIRST_SCHEDULE.usualLoad(),
+                                List.of(DEFAULT, JDK),
+                                singleSampleRounds())
+                        .withHeadline("Cold, one schedule's first run, against a plain task", DEFAULT, JDK.name(), 50),
                 new LatencySection(
                                 "first-crowd",
                                 Scenario.FIRST_CROWD.usualLoad(),

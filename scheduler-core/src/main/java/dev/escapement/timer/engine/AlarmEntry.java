@@ -11,6 +11,7 @@ import static dev.escapement.timer.engine.TaskState.phase;
 import static dev.escapement.timer.engine.TaskState.waitingAgain;
 import static dev.escapement.timer.engine.TaskState.withPhase;
 
+import dev.escapement.timer.internal.Refusable;
 import dev.escapement.timer.wheel.Ticket;
 import dev.escapement.timer.wheel.WheelEntry;
 import java.util.concurrent.Executor;
@@ -194,6 +195,9 @@ public final class AlarmEntry extends TimerEntry {
                 finish();
                 if (lost) {
                     fail(userTask, refusal);
+                    if (userTask instanceof Refusable refusable) {
+                        call(refusable::onRefused);
+                    }
                 }
             }
         }

@@ -18,4 +18,12 @@ public interface Driver {
 
     /** The same for the lateness recorder, which is called after the task. */
     default void recorderReturned(Object recorder) {}
+
+    /** Whether the time is simulated, and is being advanced at least that far. */
+    default boolean canSkipTo(long timeNs) {
+        return false;
+    }
+
+    /** Sets a simulated time. */
+    default void skipTo(long timeNs) {}
 }

@@ -1,11 +1,13 @@
 package dev.escapement.timer.engine;
 
 import dev.escapement.timer.ErrorHandler;
+import dev.escapement.timer.internal.TimerInternals;
 import dev.escapement.timer.internal.TimerListener;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
@@ -24,8 +26,10 @@ import org.jspecify.annotations.Nullable;
  * until the driver means to look anyway. The driver does its bookkeeping ahead of the deadline, in {@link #prepare}, so
  * that {@link #startNextDue} has only to claim the task and call it.
  */
-public final class Engine {
-    public final Set<TimerListener> listeners = new CopyOnWriteArraySet<>();
+public final class Engine implements TimerInternals {
+    /** In order of arrival, so that a replay is repeatable. Take a copy to go through them. */
+    public final Set<TimerListener> listeners = Collections.synchronizedSet(new LinkedHashSet<>());
+
     public final Counters counters;
 
     final Admission admission;
@@ -61,6 +65,25 @@ public final class Engine {
 
     long refreshedNs(long polledNs) {
         return driver.refreshedNs(polledNs);
+    }
+
+    @Override
+    public Set<TimerListener> listeners() {
+        return listeners;
+    }
+
+    @Override
+    public boolean handsOff() {
+        return executor != null;
+    }
+
+    @Override
+    public boolean skipAheadTo(long nanoTime) {
+        if (!driver.canSkipTo(nanoTime) || shutDown || timers.nextDeadlineNs() <= nanoTime) {
+            return false;
+        }
+        driver.skipTo(nanoTime);
+        return true;
     }
 
     public long pendingCount() {

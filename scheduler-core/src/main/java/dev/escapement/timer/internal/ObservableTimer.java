@@ -1,13 +1,11 @@
 package dev.escapement.timer.internal;
 
-import java.util.Set;
-
-/** The base of the timers, which holds their listeners where users do not see them. See {@link TimerListeners}. */
+/** The base of the timers, which holds their internals where users do not see them. See {@link TimerAccess}. */
 public abstract class ObservableTimer {
-    final Set<TimerListener> listeners;
+    final TimerInternals internals;
 
-    /** The set must be thread-safe. */
-    protected ObservableTimer(Set<TimerListener> listeners) {
-        this.listeners = listeners;
+    /** For the timers. */
+    protected ObservableTimer(TimerInternals internals) {
+        this.internals = internals;
     }
 }

@@ -1,0 +1,50 @@
+package dev.escapement.schedule.plan;
+
+import java.math.BigInteger;
+import java.time.Instant;
+
+/** A first instant, and every whole number of intervals after it. */
+record IntervalTimeline(Instant first, long intervalNs) implements Timeline {
+    static IntervalTimeline alignedToEpoch(long intervalNs, Instant covering) {
+        return new IntervalTimeline(covering.minusNanos(phaseNs(Instant.EPOCH, covering, intervalNs)), intervalNs);
+    }
+
+    @Override
+    public Occurrence after(Instant instant) {
+        return new Occurrence(
+                instant.isBefore(first) ? first : instant.plusNanos(intervalNs - phaseNs(first, instant, intervalNs)));
+    }
+
+    @Override
+    public Occurrence after(Occurrence previous) {
+        return new Occurrence(previous.time().plusNanos(intervalNs));
+    }
+
+    @Override
+    public Occurrence latest(Occurrence known, Instant limit) {
+        return new Occurrence(limit.minusNanos(phaseNs(first, limit, intervalNs)));
+    }
+
+    @Override
+    public long count(Occurrence from, Occurrence end) {
+        return Times.nanosBetween(from.time(), end.time()) / intervalNs;
+    }
+
+    @Override
+    public long leastGapAfterNs(Occurrence occurrence) {
+        return intervalNs;
+    }
+
+    /** How long before {@code instant} the last whole interval from {@code origin} ended. */
+    static long phaseNs(Instant origin, Instant instant, long intervalNs) {
+        long elapsedNs = Times.nanosBetween(origin, instant);
+        if (Math.abs(elapsedNs) != Long.MAX_VALUE) {
+            return Math.floorMod(elapsedNs, intervalNs);
+        }
+        return BigInteger.valueOf(instant.getEpochSecond() - origin.getEpochSecond())
+                .multiply(BigInteger.valueOf(Times.NANOS_PER_SECOND))
+                .add(BigInteger.valueOf((long) instant.getNano() - origin.getNano()))
+                .mod(BigInteger.valueOf(intervalNs))
+                .longValue();
+    }
+}

@@ -1,0 +1,24 @@
+package dev.escapement.schedule.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.escapement.schedule.Recurrence;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** A user's rule, held to its contract. */
+record RecurrenceTimeline(Recurrence rule) implements Timeline {
+    @Override
+    public @Nullable Occurrence after(Instant instant) {
+        Instant next = requireNonNull(rule.nextAfter(instant), "nextAfter returned null; return Optional.empty()")
+                .orElse(null);
+        if (next == null) {
+            return null;
+        }
+        if (!next.isAfter(instant)) {
+            throw new IllegalStateException("Asked for the run after " + instant + ", the Recurrence gave " + next
+                    + ". It must give a later instant.");
+        }
+        return new Occurrence(next);
+    }
+}

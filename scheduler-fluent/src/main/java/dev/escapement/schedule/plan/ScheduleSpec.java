@@ -1,0 +1,127 @@
+package dev.escapement.schedule.plan;
+
+import dev.escapement.calendar.BusinessCalendar;
+import dev.escapement.calendar.ExchangeCalendar;
+import dev.escapement.schedule.DateRule;
+import dev.escapement.schedule.Exclusions;
+import dev.escapement.schedule.ExecutionListener;
+import dev.escapement.schedule.RunClaim;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that a schedule has been told, but for its task. Null means not set. It may contradict itself, which
+ * making a {@link Plan} finds out.
+ *
+ * @param calendars all that its runs depend on
+ */
+public record ScheduleSpec(
+        long taskId,
+        @Nullable String givenName,
+        @Nullable Anchor anchor,
+        @Nullable Duration delay,
+        @Nullable Duration interval,
+        long maxRuns,
+        boolean aligned,
+        boolean includingClose,
+        @Nullable DateRule days,
+        ZoneId zone,
+        @Nullable Instant until,
+        @Nullable Resumption resumption,
+        @Nullable LatePolicy latePolicy,
+        @Nullable Exclusions exclusions,
+        List<BusinessCalendar> calendars,
+        int priority,
+        @Nullable Executor executor,
+        @Nullable RunClaim claim,
+        List<ExecutionListener> listeners) {
+
+    /**
+     * Where a restarted schedule carries on.
+     *
+     * @param afterRun whether the time stands for a run that is done, and so for its whole day, session or period
+     */
+    public record Resumption(Instant time, boolean afterRun) {
+        /** The call that set it, for error messages. */
+        public String setting() {
+            return afterRun ? "resumeAfterRun" : "resumeFrom";
+        }
+    }
+
+    /** What is done about overdue runs. {@code windowNs} is how late a run may start. */
+    public record LatePolicy(boolean catchesUp, long windowNs) {
+        public static final LatePolicy RUN_LATEST = new LatePolicy(false, Long.MAX_VALUE);
+    }
+
+    public String name() {
+        return givenName != null ? givenName : "schedule-" + taskId;
+    }
+
+    public boolean followsWallClock() {
+        return anchor != null || aligned || days != null;
+    }
+
+    public boolean isOnce() {
+        return interval == null && (anchor == null || anchor.instant() != null);
+    }
+
+    /** The settings so far. Not thread-safe. */
+    public static final class Builder {
+        public final long taskId;
+        public final List<BusinessCalendar> calendars = new ArrayList<>();
+        public final List<ExecutionListener> listeners = new ArrayList<>();
+
+        public @Nullable String name;
+        public @Nullable Anchor anchor;
+        public @Nullable Duration delay;
+        public @Nullable Duration interval;
+        public long maxRuns = Long.MAX_VALUE;
+        public boolean aligned;
+        public boolean includingClose;
+        public @Nullable DateRule days;
+        public @Nullable ZoneId zone;
+        public @Nullable Instant until;
+        public @Nullable Resumption resumption;
+        public @Nullable LatePolicy latePolicy;
+        public @Nullable Exclusions exclusions;
+        public @Nullable Integer priority;
+        public @Nullable Executor executor;
+        public @Nullable RunClaim claim;
+
+        private final ZoneId clockZone;
+
+        public Builder(long taskId, ZoneId clockZone) {
+            this.taskId = taskId;
+            this.clockZone = clockZone;
+        }
+
+        public ScheduleSpec build() {
+            ExchangeCalendar market = anchor == null ? null : anchor.market();
+            return new ScheduleSpec(
+                    taskId,
+                    name,
+                    anchor,
+                    delay,
+                    interval,
+                    maxRuns,
+                    aligned,
+                    includingClose,
+                    days,
+                    zone != null ? zone : market != null ? market.zone() : clockZone,
+                    until,
+                    resumption,
+                    latePolicy,
+                    exclusions,
+                    List.copyOf(calendars),
+                    priority == null ? 0 : priority,
+                    executor,
+                    claim,
+                    List.copyOf(listeners));
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package dev.escapement.schedule.plan;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** The instants at which a schedule is due. It reads no clock and keeps no state. */
+interface Timeline {
+    /** Bounds the work of reporting missed runs. */
+    int MOST_COUNTED = 10_000;
+
+    /** The first occurrence strictly after an instant, or null if there is none. */
+    @Nullable
+    Occurrence after(Instant instant);
+
+    /** The occurrence that follows one that has been dealt with. */
+    default @Nullable Occurrence after(Occurrence previous) {
+        return after(previous.time());
+    }
+
+    /**
+     * The occurrence that follows a run whose time may since have been edited. That run counts as the occurrence nearest
+     * to it, within half a period.
+     */
+    default @Nullable Occurrence afterRun(Instant lastRun, long periodNs) {
+        Occurrence next = after(lastRun);
+        if (next == null) {
+            return null;
+        }
+        long aheadNs = Times.nanosBetween(lastRun, next.time());
+        return aheadNs < periodNs / 2 && !hasOneWithin(aheadNs, lastRun) ? after(next) : next;
+    }
+
+    /** Whether there is an occurrence at an instant, or at most the given time before it. */
+    default boolean hasOneWithin(long spanNs, Instant instant) {
+        Occurrence first = peekAfter(instant.minusNanos(spanNs + 1));
+        return first != null && !first.time().isAfter(instant);
+    }
+
+    /**
+     * The next occurrence is taken to be no sooner than this after the given one. A run that is less late is not checked
+     * for a later one that is due too, which would delay it further.
+     */
+    default long leastGapAfterNs(Occurrence occurrence) {
+        return 1_000_000;
+    }
+
+    /** The last occurrence at or before {@code limit}, given one that is. It bisects, so any gap takes bounded work. */
+    default Occurrence latest(Occurrence known, Instant limit) {
+        Occurrence latest = known;
+        Instant high = limit;
+        Instant probe = known.time();
+        while (latest.time().isBefore(high)) {
+            Occurrence found = peekAfter(probe);
+            if (found == null || found.time().isAfter(high)) {
+                high = probe;
+            } else {
+                latest = found;
+            }
+            probe = latest.time().plusNanos(Times.nanosBetween(latest.time(), high) / 2);
+        }
+        return latest;
+    }
+
+    /** How many occurrences there are from {@code first} up to, and without, {@code end}. */
+    default long count(Occurrence first, Occurrence end) {
+        long count = 0;
+        for (Occurrence at = first;
+                at != null && at.time().isBefore(end.time()) && count < MOST_COUNTED;
+                at = peekAfter(at.time())) {
+            count++;
+        }
+        return count;
+    }
+
+    /** A run that is due must not be lost because a later one cannot be worked out; that is reported in its turn. */
+    private @Nullable Occurrence peekAfter(Instant instant) {
+        try {
+            return after(instant);
+        } catch (RuntimeException reportedWhenPlanning) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package dev.escapement.schedule.runtime;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.escapement.timer.TimerService;
+import dev.escapement.timer.internal.TimerAccess;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells a scheduler when its executor shuts down. A foreign executor has no way to say so, and after {@code shutdownNow}
+ * runs nothing that could notice, so it is polled from a thread that exists only while there is one to watch. That
+ * thread also offers it the {@link Recovery}. Thread-safe.
+ */
+final class ExecutorWatch {
+    private static final long PERIOD_NS = MILLISECONDS.toNanos(250);
+    private static final Set<ExecutorWatch> POLLED = ConcurrentHashMap.newKeySet();
+
+    /** Guarded by {@link #POLLED}. */
+    private static boolean polling;
+
+    private final SchedulerRuntime runtime;
+    private final ScheduledExecutorService executor;
+
+    /** A Jakarta EE managed executor throws from every method of its life cycle. */
+    private volatile boolean hidesShutdown;
+
+    /** Whether the recovery is in the executor's queue. */
+    private volatile boolean offered;
+
+    /** The thread that is ending the schedules. For the polling thread alone. */
+    private @Nullable Thread ending;
+
+    ExecutorWatch(SchedulerRuntime runtime, ScheduledExecutorService executor) {
+        this.runtime = runtime;
+        this.executor = executor;
+    }
+
+    void start() {
+        if (executor instanceof TimerService timer) {
+            TimerAccess.of(timer).listeners().add(runtime);
+            return;
+        }
+        synchronized (POLLED) {
+            if (!polling) {
+                Daemons.start(ExecutorWatch::pollAll, "escapement-shutdown-watch");
+                polling = true;
+            }
+            POLLED.add(this);
+        }
+    }
+
+    void stop() {
+        if (executor instanceof TimerService timer) {
+            TimerAccess.of(timer).listeners().remove(runtime);
+        } else {
+            POLLED.remove(this);
+            dropCancelledWakeUps();
+        }
+    }
+
+    boolean isShutDown() {
+        try {
+            return !hidesShutdown && executor.isShutdown();
+        } catch (RuntimeException notAllowed) {
+            hidesShutdown = true;
+            return false;
+        }
+    }
+
+    /**
+     * Without remove-on-cancel, a cancelled wake-up keeps the JDK's executor alive until it falls due. Repeating the
+     * shutdown drops such tasks, and works through the wrappers of {@code Executors}, which hide {@code purge}.
+     */
+    private void dropCancelledWakeUps() {
+        try {
+            if (isShutDown()) {
+                executor.shutdown();
+            }
+        } catch (RuntimeException notAllowed) {
+            // Its owner will stop it.
+        }
+    }
+
+    /** A plain loop and not an executor's task, so that it needs no memory to go on. */
+    private static void pollAll() {
+        while (true) {
+            try {
+                Thread.interrupted();
+                LockSupport.parkNanos(PERIOD_NS);
+                synchronized (POLLED) {
+                    if (POLLED.isEmpty()) {
+                        polling = false;
+                        return;
+                    }
+                }
+                POLLED.forEach(ExecutorWatch::poll);
+            } catch (VirtualMachineError | LinkageError noMemory) {
+                // The next round tries again.
+            }
+        }
+    }
+
+    private void poll() {
+        if (isShutDown()) {
+            if (ending == null || !ending.isAlive()) {
+                // Users' listeners must not hold up a thread that every scheduler shares.
+                ending = Daemons.start(this::endSchedules, "escapement-schedule-end");
+            }
+        } else if (runtime.recovery.isRequested() && !offered) {
+            offerRecovery();
+        }
+    }
+
+    private void endSchedules() {
+        runtime.onShutdown();
+        dropCancelledWakeUps();
+    }
+
+    private void offerRecovery() {
+        offered = true;
+        try {
+            executor.execute(() -> {
+                offered = false;
+                runtime.recovery.run();
+            });
+        } catch (Throwable stillRefused) {
+            offered = false;
+            runtime.recovery.report();
+        }
+    }
+}

@@ -1,0 +1,167 @@
+package dev.escapement.schedule.runtime;
+
+import dev.escapement.schedule.plan.Lines;
+import dev.escapement.timer.internal.Prewarmable;
+import dev.escapement.timer.internal.Refusable;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps one wake-up on the executor, for the first run of a {@link RunQueue}. Whoever changes the queue then calls
+ * {@link #update}, and whoever replaces the wake-up then looks at the queue again, so the last of them leaves it right.
+ * Thread-safe, with no lock.
+ */
+final class WakeUps {
+    private final SchedulerRuntime runtime;
+    private final RunQueue queue;
+    private final AtomicReference<@Nullable WakeUp> pending = new AtomicReference<>();
+
+    WakeUps(SchedulerRuntime runtime, RunQueue queue) {
+        this.runtime = runtime;
+        this.queue = queue;
+    }
+
+    /** Never throws: what fails is left to the {@link Recovery}. */
+    void update() {
+        try {
+            updateOrThrow();
+        } catch (Throwable failure) {
+            failed(failure);
+        }
+    }
+
+    /** If it throws, there may be no wake-up, and {@link #update} must follow. */
+    void updateOrThrow() {
+        // Pairs with the dispatcher, which stops being busy and then updates.
+        while (!queue.dispatcher.isBusy()) {
+            WakeUp old = pending.get();
+            // After a shutdown the watch ends the schedules, and each would otherwise be refused a wake-up for the
+            // next.
+            Instant time = runtime.executorWatch.isShutDown() ? null : queue.dispatcher.nextCall();
+            if (Objects.equals(time, old == null ? null : old.time)) {
+                return;
+            }
+            WakeUp fresh = time == null ? null : new WakeUp(time);
+            if (pending.compareAndSet(old, fresh)) {
+                // The old one first, which makes room in an executor that is full.
+                if (old != null) {
+                    old.cancel();
+                }
+                if (fresh != null) {
+                    fresh.submit();
+                }
+            }
+        }
+    }
+
+    /** The wall clock has stepped, so the wait that was worked out from it is wrong. */
+    void replace() {
+        WakeUp old = pending.getAndSet(null);
+        if (old != null) {
+            old.cancel();
+        }
+        update();
+    }
+
+    /** For the {@link Recovery}: does the work of a wake-up that could not be set. */
+    void standIn() {
+        if (pending.get() == null) {
+            queue.dispatcher.dispatch(new WakeUp(Instant.MIN), null);
+        }
+    }
+
+    private void failed(Throwable failure) {
+        long delayNs = Recovery.PAUSE_NS;
+        try {
+            Instant time = queue.dispatcher.nextCall();
+            if (failure instanceof RejectedExecutionException && time != null) {
+                delayNs = QueueClock.boundedWaitNs(queue.clock.now(), time);
+            }
+        } catch (Throwable sameTrouble) {
+            // The usual pause, then.
+        }
+        runtime.recovery.requestWithin(delayNs, failure);
+    }
+
+    /** One task on the executor. */
+    final class WakeUp implements Runnable, Refusable, Prewarmable {
+        /** For the thread that runs this. */
+        @Nullable
+        QueuedRun lastStarted;
+
+        private final Instant time;
+        private volatile @Nullable Future<?> future;
+        private volatile boolean cancelled;
+
+        private WakeUp(Instant time) {
+            this.time = time;
+        }
+
+        private void submit() {
+            try {
+                future = runtime.scheduleAt(this, queue.clock.nanoTimeOf(time));
+            } catch (Throwable refusal) {
+                pending.compareAndSet(this, null);
+                throw refusal;
+            }
+            // Pairs with cancel, which writes the flag and then reads the future.
+            if (cancelled) {
+                cancel();
+            }
+        }
+
+        private void cancel() {
+            cancelled = true;
+            Future<?> submitted = future;
+            try {
+                if (submitted != null) {
+                    submitted.cancel(false);
+                }
+            } catch (OutOfMemoryError full) {
+                // It will find that it has been replaced.
+            }
+        }
+
+        @Override
+        public void run() {
+            wake(null);
+        }
+
+        @Override
+        public void onRefused() {
+            Throwable refusal;
+            try {
+                refusal = new RejectedExecutionException("The timer's executor refused the run");
+            } catch (OutOfMemoryError full) {
+                refusal = full;
+            }
+            wake(refusal);
+        }
+
+        private void wake(@Nullable Throwable refusal) {
+            if (pending.compareAndSet(this, null)) {
+                try {
+                    queue.dispatcher.dispatch(this, refusal);
+                } catch (Throwable failure) {
+                    runtime.recovery.requestSoon(failure);
+                }
+            }
+        }
+
+        @Override
+        public void prewarm() {
+            RunPrewarmer.shared(runtime.events).dryRun(queue);
+        }
+
+        /** A slice ends after a slow task, so this is the schedule to name in the timer's warning. */
+        @Override
+        public String toString() {
+            QueuedRun run = lastStarted != null ? lastStarted : queue.first();
+            return run == null ? "the scheduler's wake-up" : Lines.oneLine(run.schedule.spec.name());
+        }
+    }
+}

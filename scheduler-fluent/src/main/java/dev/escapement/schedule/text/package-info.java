@@ -1,0 +1,5 @@
+/** Specs as text. */
+@NullMarked
+package dev.escapement.schedule.text;
+
+import org.jspecify.annotations.NullMarked;
