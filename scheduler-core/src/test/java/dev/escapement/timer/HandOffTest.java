@@ -3,14 +3,18 @@ package dev.escapement.timer;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.escapement.testing.Eventually;
+import dev.escapement.timer.internal.Refusable;
+import dev.escapement.timer.internal.TimerAccess;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
@@ -60,5 +64,29 @@ class HandOffTest {
                 new WeakReference<>(timer.submit(Object::new).get());
         Eventually.collected(result);
         assertThat(timer.pendingCount()).isZero();
+    }
+
+    @Test
+    void anAlarmsTaskCanHearThatTheExecutorRefusedIt() throws InterruptedException {
+        CountDownLatch refused = new CountDownLatch(1);
+        class Task implements Runnable, Refusable {
+            @Override
+            public void run() {}
+
+            @Override
+            public void onRefused() {
+                refused.countDown();
+            }
+        }
+        try (HashedWheelTimer refusing = HashedWheelTimer.builder()
+                .executor(task -> {
+                    throw new RejectedExecutionException("full");
+                })
+                .errorHandler((task, failure) -> {})
+                .build()) {
+            refusing.newAlarm(new Task()).setAfter(0, SECONDS);
+            assertThat(refused.await(Eventually.LIMIT_SECONDS, SECONDS)).isTrue();
+            assertThat(TimerAccess.of(refusing).handsOff()).isTrue();
+        }
     }
 }

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.escapement.testing.CapturedLog;
 import dev.escapement.timer.internal.TimerAccess;
+import dev.escapement.timer.internal.TimerInternals;
 import dev.escapement.timer.internal.TimerListener;
 import java.time.Clock;
 import java.time.Duration;
@@ -206,5 +207,26 @@ class VirtualTimerTest {
             timer.close();
             assertThat(log.text()).contains("cancelled 1 task");
         }
+    }
+
+    @Test
+    void aTaskMaySkipAheadOnlyWithinTheAdvanceAndBeforeEveryOtherTask() {
+        VirtualTimer skipping = VirtualTimer.startingAt(Instant.EPOCH);
+        TimerInternals internals = TimerAccess.of(skipping);
+        List<Object> seen = new ArrayList<>();
+        skipping.execute(
+                () -> seen.addAll(List.of(internals.skipAheadTo(10), internals.skipAheadTo(9), skipping.nanoTime())));
+        skipping.scheduleAt(
+                () -> {
+                    seen.addAll(List.of(internals.skipAheadTo(21), internals.skipAheadTo(15)));
+                    skipping.stepWallClock(Duration.ofSeconds(1));
+                    seen.add(internals.skipAheadTo(16));
+                },
+                10);
+        skipping.scheduleAt(() -> seen.add(internals.skipAheadTo(20)), 18);
+        skipping.advanceBy(Duration.ofNanos(20));
+        assertThat(seen).containsExactly(false, true, 9L, false, true, false, true);
+        assertThat(internals.skipAheadTo(20)).isFalse();
+        assertThat(TimerAccess.of(new PolledTimer()).skipAheadTo(0)).isFalse();
     }
 }

@@ -74,7 +74,7 @@ final class TradingService {
                 .afterClose(market, Duration.ofMinutes(30))
                 .whenLate(LateRuns.catchUp())
                 .withExecutor(slowJobs);
-        desk.lastEndOfDay().ifPresent(endOfDay::resumeFrom);
+        desk.lastEndOfDay().ifPresent(endOfDay::resumeAfterRun);
         endOfDay.start();
 
         if (timer instanceof HashedWheelTimer real) {

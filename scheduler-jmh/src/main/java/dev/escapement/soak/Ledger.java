@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
@@ -18,6 +19,9 @@ final class Ledger {
 
     /** Failed, with a report, because the executor refused them. */
     final LongAdder refused = new LongAdder();
+
+    /** Due runs of {@link TroubledSchedules} that were run or reported. */
+    final AtomicLong troubledRuns = new AtomicLong();
 
     private final AtomicReference<@Nullable String> violation = new AtomicReference<>();
 
@@ -48,11 +52,12 @@ final class Ledger {
     public String toString() {
         return String.format(
                 Locale.ROOT,
-                "%,d timers: %,d ran, %,d cancelled, %,d returned, %,d refused by the executor",
+                "%,d timers: %,d ran, %,d cancelled, %,d returned, %,d refused by the executor; %,d due runs of troubled schedules",
                 total(),
                 ran.sum(),
                 cancelled.sum(),
                 returned.sum(),
-                refused.sum());
+                refused.sum(),
+                troubledRuns.get());
     }
 }

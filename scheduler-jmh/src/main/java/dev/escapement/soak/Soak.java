@@ -34,15 +34,20 @@ public final class Soak {
         Soak soak = new Soak(Long.parseLong(arguments[0]), Long.parseLong(arguments[1]), Long.parseLong(arguments[2]));
         soak.run();
         Optional<String> violation = soak.ledger.violation();
-        System.out.println(violation
-                .map(what -> "FAILED: " + what)
-                .orElse("Passed: every accepted timer had exactly one fate, and none was early."));
+        System.out.println(
+                violation
+                        .map(what -> "FAILED: " + what)
+                        .orElse(
+                                "Passed: every accepted timer had exactly one fate, every due run was run or reported once, and none was early."));
         System.exit(violation.isPresent() ? 1 : 0);
     }
 
     private void run() throws Exception {
         long firstHeapBytes = -1;
         for (int number = 0; !isOver(); number++) {
+            if (number % 5 == 0) {
+                new TroubledSchedules(ledger, random.split()).run(number % 2 == 1);
+            }
             Rig rig = new Rig(number % 3 == 1);
             for (int round = 1; round < ROUNDS_PER_TIMER && !isOver(); round++) {
                 round(rig, false);
