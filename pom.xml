@@ -253,7 +253,7 @@
           <failOnWarnings>true</failOnWarnings>
           <quiet>true</quiet>
           <notimestamp>true</notimestamp>
-          <excludePackageNames>*.timer.internal:*.timer.thread:*.timer.engine:*.timer.wheel:*.schedule.plan:*.schedule.runtime:*.schedule.text</excludePackageNames>
+          <excludePackageNames>*.timer.internal:*.timer.thread:*.timer.engine:*.timer.wheel:*.schedule.plan:*.schedule.runtime:*.schedule.text:*.calendar.io:*.calendar.markets</excludePackageNames>
           <detectOfflineLinks>false</detectOfflineLinks>
           <javadocExecutable>${java.home}/bin</javadocExecutable>
         </configuration>
@@ -366,6 +366,8 @@
                 <onlyModified>true</onlyModified>
                 <ignoreMissingClasses>true</ignoreMissingClasses>
                 <excludes>
+                  <exclude>dev.escapement.calendar.io</exclude>
+                  <exclude>dev.escapement.calendar.markets</exclude>
                   <exclude>dev.escapement.host.jni</exclude>
                   <exclude>dev.escapement.schedule.plan</exclude>
                   <exclude>dev.escapement.schedule.runtime</exclude>

@@ -24,7 +24,7 @@ public sealed interface BusinessCalendar permits ExchangeCalendar, FixedCalendar
     Year announcedThrough();
 
     /**
-     * Tests a date, allocating nothing. A half day is a business day.
+     * Tests a date, allocating nothing. A half day is a business day; a holiday that has a session is not.
      *
      * @param date in the calendar's own zone
      * @return false for a weekend or a holiday

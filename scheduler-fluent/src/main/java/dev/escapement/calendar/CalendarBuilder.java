@@ -12,7 +12,9 @@ import java.time.Year;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -26,16 +28,20 @@ import org.jspecify.annotations.Nullable;
  * call or when the calendar is built.
  */
 public final class CalendarBuilder {
-    private static final int MOST_YEARS = 500;
+    static final int MOST_YEARS = 500;
 
     private final ZoneId zone;
     private final NavigableMap<LocalDate, Set<DayOfWeek>> weeks = new TreeMap<>();
-    private final NavigableMap<LocalDate, TradingHours> hours = new TreeMap<>();
+    private final NavigableMap<LocalDate, WeekHours> hours = new TreeMap<>();
+    private final Map<DayOfWeek, TradingHours> weekdayHours = new EnumMap<>(DayOfWeek.class);
     private final NavigableMap<LocalDate, SpecialDay> specialDays = new TreeMap<>();
     private final List<HolidayFile> files = new ArrayList<>();
     private String name = "";
     private @Nullable DateRange range;
     private @Nullable Year announcedThrough;
+    private Phases phases = Phases.NONE;
+    private @Nullable Definition planned;
+    private @Nullable String builtInId;
 
     /** The days that came with the calendar being amended, which a narrower range may drop. */
     private Map<LocalDate, SpecialDay> inherited = Map.of();
@@ -54,6 +60,8 @@ public final class CalendarBuilder {
         inherited = base.specialDays();
         range = base.range();
         announcedThrough = base.announcedThrough();
+        phases = base.phases();
+        builtInId = base.builtInId();
     }
 
     /**
@@ -128,14 +136,29 @@ public final class CalendarBuilder {
     }
 
     /**
-     * Changes the regular hours from a date, until the next such change. Before the first, the hours are unknown.
+     * Changes the regular hours from a date, until the next such change. Before the first, the hours are unknown. So
+     * are, from that date, the phases of a calendar that is being amended.
      *
      * @param from the first session with these hours
      * @param regular local times
      * @return this builder
      */
     public CalendarBuilder hoursFrom(LocalDate from, TradingHours regular) {
-        return era(hours, from, requireNonNull(regular, "regular"));
+        phases = phases.withHoursChangedFrom(from);
+        return era(hours, from, WeekHours.of(requireNonNull(regular, "regular")));
+    }
+
+    /**
+     * Gives one day of the week hours of its own, in place of the regular ones of every era. It does not open a holiday.
+     *
+     * @param day one of the trading week
+     * @param own local times
+     * @return this builder
+     */
+    public CalendarBuilder hoursOn(DayOfWeek day, TradingHours own) {
+        weekdayHours.put(requireNonNull(day, "day"), requireNonNull(own, "own"));
+        phases = phases.withHoursChangedFrom(LocalDate.MIN);
+        return this;
     }
 
     /**
@@ -216,7 +239,8 @@ public final class CalendarBuilder {
     /** {@return an immutable market} */
     public ExchangeCalendar buildExchange() {
         Definition definition = define();
-        if (hours.isEmpty() || hours.firstKey().isAfter(definition.range().last())) {
+        if (definition.hours().isEmpty()
+                || definition.hours().firstKey().isAfter(definition.range().last())) {
             throw new IllegalArgumentException(
                     name + " has no trading hours in its range. Call hours(...), or use buildBusiness().");
         }
@@ -228,10 +252,65 @@ public final class CalendarBuilder {
         return this;
     }
 
-    /** Whether a day is a business day by what has been said so far. */
-    boolean isOpenSoFar(LocalDate date) {
-        return new Definition(name, zone, new DateRange(date, date), Year.from(date), weeks, hours, specialDays)
-                .isBusinessDay(date);
+    /** Whether a day has a session by what has been said so far. */
+    boolean tradesSoFar(LocalDate date) {
+        return soFar().trades(date);
+    }
+
+    /** A view of what has been said, which later words on days, weeks and hours change. Its range means nothing. */
+    Definition soFar() {
+        return new Definition(
+                name,
+                zone,
+                new DateRange(LocalDate.MIN, LocalDate.MAX),
+                Year.of(1),
+                weeks,
+                hours,
+                specialDays,
+                phases,
+                null,
+                null);
+    }
+
+    /** Changes some days' hours from a date until the next change; the others carry on. Null hours are unknown. */
+    void hoursFrom(LocalDate from, Set<DayOfWeek> days, @Nullable TradingHours regular) {
+        Map.Entry<LocalDate, WeekHours> before = hours.floorEntry(from);
+        hours.put(from, (before == null ? WeekHours.UNKNOWN : before.getValue()).with(days, regular));
+    }
+
+    /** Those that are left may also be dropped by a narrower range, as an amended calendar's may. */
+    void dropDaysOutsideRange() {
+        specialDays.keySet().removeIf(date -> !requireNonNull(range).contains(date));
+        inherited = new HashMap<>(specialDays);
+    }
+
+    void setPhases(Phases all) {
+        phases = all;
+    }
+
+    void setBuiltInId(@Nullable String id) {
+        builtInId = id;
+    }
+
+    /** Says that the days added from now on are emergency changes to a definition. */
+    CalendarBuilder inEmergency(Definition base) {
+        planned = base;
+        return this;
+    }
+
+    private NavigableMap<LocalDate, WeekHours> hoursWithWeekdays() {
+        NavigableMap<LocalDate, WeekHours> all = new TreeMap<>(hours);
+        weekdayHours.forEach((day, own) -> {
+            if (weeks.values().stream().noneMatch(week -> week.contains(day))) {
+                throw new IllegalArgumentException(name + " has hours for " + day
+                        + ", which is not in its trading week. Add it with tradingWeek.");
+            }
+            if (all.isEmpty()) {
+                all.put(LocalDate.MIN, WeekHours.UNKNOWN);
+            }
+            all.replaceAll((from, week) -> week.with(Set.of(day), own));
+        });
+        return all;
     }
 
     private <V> CalendarBuilder era(NavigableMap<LocalDate, V> eras, LocalDate from, V value) {
@@ -254,8 +333,11 @@ public final class CalendarBuilder {
                 covered,
                 requireNonNullElse(announcedThrough, Year.from(covered.last())),
                 new TreeMap<>(weeks),
-                new TreeMap<>(hours),
-                new TreeMap<>());
+                hoursWithWeekdays(),
+                new TreeMap<>(),
+                phases,
+                planned,
+                builtInId);
         for (SpecialDay day : specialDays.values()) {
             boolean fits = definition.range().contains(day.date())
                     && (!day.isShortened() || definition.isInTradingWeek(day.date()));

@@ -5,11 +5,11 @@ import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A calendar was asked about a day that it does not cover. */
+/** A calendar was asked about a day that it does not cover, or whose hours it does not know. */
 public final class CalendarRangeException extends DateTimeException {
     private static final long serialVersionUID = 1;
 
-    /** The first instant after the range, or null if the question was about a day before it. */
+    /** The first instant after the range, or null if the question was about any other day. */
     private final @Nullable Instant end;
 
     CalendarRangeException(String message, @Nullable Instant end) {
@@ -17,7 +17,7 @@ public final class CalendarRangeException extends DateTimeException {
         this.end = end;
     }
 
-    /** {@return the instant at which the range ends, if the day was after the range and not before it} */
+    /** {@return the instant at which the range ends, if the day was after the range} */
     public Optional<Instant> rangeEnd() {
         return Optional.ofNullable(end);
     }

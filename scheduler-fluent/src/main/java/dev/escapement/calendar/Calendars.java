@@ -1,18 +1,20 @@
 package dev.escapement.calendar;
 
+import dev.escapement.calendar.markets.BuiltInMarkets;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 /**
  * The built-in calendars, and the way to users' own. Thread-safe. A built-in calendar is made when it is first asked
  * for, which takes a moment, and is shared from then on. Ids ignore case, and the usual names such as NYSE work too.
  */
 public final class Calendars {
-    private static final Map<BuiltIn, BusinessCalendar> BUILT = new ConcurrentHashMap<>();
+    private static final Map<String, BusinessCalendar> BUILT = new ConcurrentHashMap<>();
 
     private Calendars() {}
 
@@ -37,15 +39,27 @@ public final class Calendars {
      *
      * @param id such as USNY
      * @return its calendar
-     * @throws IllegalArgumentException if the id is unknown; the message lists the known ones
+     * @throws IllegalArgumentException if the id is unknown; the message suggests the nearest ones
      */
     public static BusinessCalendar business(String id) {
-        return BUILT.computeIfAbsent(BuiltIn.find(id), BuiltIn::build);
+        return BUILT.computeIfAbsent(BuiltInMarkets.idOf(id), MarketLoader::builtIn);
     }
 
     /** {@return the ids of the built-in calendars} */
     public static List<String> ids() {
-        return Stream.of(BuiltIn.values()).map(BuiltIn::name).toList();
+        return BuiltInMarkets.entries().stream().map(BuiltInMarkets.Entry::id).toList();
+    }
+
+    /**
+     * Reads a market file, in the format of the built-in ones. It may extend one of those.
+     *
+     * @param file of at most 8 MiB and 20,000 statements
+     * @return a builder with all that it says, to build or to add to
+     * @throws HolidayFileException if it cannot be understood
+     * @throws IOException if it cannot be read
+     */
+    public static CalendarBuilder read(Path file) throws IOException {
+        return MarketLoader.read(file);
     }
 
     /**
@@ -64,7 +78,7 @@ public final class Calendars {
      *
      * @param base which stays as it is
      * @return the builder
-     * @throws IllegalArgumentException for a joint calendar
+     * @throws IllegalArgumentException for a joint calendar, a window, an overlap or a phase
      */
     public static CalendarBuilder amend(BusinessCalendar base) {
         return new CalendarBuilder(Definition.of(base));
@@ -73,18 +87,18 @@ public final class Calendars {
     /**
      * Lists the days on which a calendar departs from its regular week or hours. A holiday on a weekend is not one.
      *
-     * @param calendar any but a joint calendar
+     * @param calendar any but a joint calendar, a window, an overlap or a phase
      * @param first included
      * @param last included
      * @return the days, in order
      * @throws CalendarRangeException if the calendar does not cover both dates
-     * @throws IllegalArgumentException for a joint calendar, or dates out of order
+     * @throws IllegalArgumentException for those, or dates out of order
      */
     public static List<SpecialDay> specialDays(BusinessCalendar calendar, LocalDate first, LocalDate last) {
         Definition definition = Definition.of(calendar);
         DateRange range = new DateRange(first, last);
         if (!definition.range().contains(first) || !definition.range().contains(last)) {
-            throw definition.outOfRange(definition.range().contains(first) ? last : first);
+            throw definition.coverage().refuse(definition.range().contains(first) ? last : first);
         }
         return definition.specialDays().subMap(range.first(), true, range.last(), true).values().stream()
                 .filter(day -> day.kind() != SpecialDay.Kind.CLOSED || definition.isInTradingWeek(day.date()))
@@ -92,6 +106,6 @@ public final class Calendars {
     }
 
     static boolean isBuilt(String id) {
-        return BUILT.containsKey(BuiltIn.find(id));
+        return BUILT.containsKey(BuiltInMarkets.idOf(id));
     }
 }

@@ -1,12 +1,21 @@
 package dev.escapement.calendar;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.Optional;
 
-/** A market's business days and the hours of each. Thread-safe, and immutable unless it is live. */
-public sealed interface ExchangeCalendar extends BusinessCalendar permits FixedExchange, LiveExchangeCalendar {
+/**
+ * A market's business days and the hours of each. Thread-safe, and immutable unless it is live. A question about a day
+ * whose hours are unknown throws {@link CalendarRangeException}.
+ *
+ * <p>A window, an overlap, a phase and the extended hours are markets too, and are live if made from one that is. They
+ * keep its breaks and half days; a day that leaves them empty has no session and is not a business day. Making one works
+ * out all its sessions, which takes a moment, so keep it.
+ */
+public sealed interface ExchangeCalendar extends BusinessCalendar
+        permits DerivedExchange, FixedExchange, LiveDerivedExchange, LiveExchangeCalendar {
     /** {@return the zone of its dates and hours} */
     ZoneId zone();
 
@@ -17,7 +26,7 @@ public sealed interface ExchangeCalendar extends BusinessCalendar permits FixedE
      * Gives a day's session.
      *
      * @param date the day on which it closes
-     * @return empty unless it is a business day
+     * @return empty unless it is a business day, or a holiday that has a session, as CME's do
      */
     Optional<Session> session(LocalDate date);
 
@@ -56,5 +65,51 @@ public sealed interface ExchangeCalendar extends BusinessCalendar permits FixedE
      */
     default Instant nextClose(Instant instant) {
         return currentOrNextSession(instant).close();
+    }
+
+    /**
+     * Moves each session's ends. {@code window(ofMinutes(5), ofMinutes(-10))} runs from five minutes after the open to
+     * ten before the close.
+     *
+     * @param fromOpen added to the open
+     * @param fromClose added to the close
+     * @return the window
+     * @throws IllegalArgumentException unless both are whole seconds and at most a day, or if sessions would overlap
+     */
+    default ExchangeCalendar window(Duration fromOpen, Duration fromClose) {
+        return Windows.window(this, fromOpen, fromClose);
+    }
+
+    /**
+     * Keeps the times at which another market is open too.
+     *
+     * @param other in any zone
+     * @return the overlap, with this market's dates and zone
+     * @throws IllegalArgumentException if their ranges have no day in common
+     */
+    default ExchangeCalendar overlap(ExchangeCalendar other) {
+        return Windows.overlap(this, other);
+    }
+
+    /**
+     * Adds every phase before the open and after the close.
+     *
+     * @return the whole trading day; a gap between phases is a break
+     * @throws IllegalArgumentException if the market has neither a pre-market nor an after-hours phase
+     */
+    default ExchangeCalendar extendedHours() {
+        return Windows.extendedHours(this);
+    }
+
+    /**
+     * Gives one phase of each session. On a day with unusual hours, a phase that they may have moved is unknown. A live
+     * calendar's emergency changes instead cut it to the hours that are left.
+     *
+     * @param phase the part of the day
+     * @return a market that opens and closes with it
+     * @throws IllegalArgumentException if the market lacks it, or is itself a window, overlap or phase
+     */
+    default ExchangeCalendar phase(Phase phase) {
+        return Windows.phase(this, phase);
     }
 }

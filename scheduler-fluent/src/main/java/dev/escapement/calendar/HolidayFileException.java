@@ -2,7 +2,7 @@ package dev.escapement.calendar;
 
 import java.io.IOException;
 
-/** A holiday file cannot be understood. The message names the file, the line and its text, and the cure. */
+/** A holiday file or a market file cannot be understood. The message names the file, the line and its text, and the cure. */
 public final class HolidayFileException extends IOException {
     private static final long serialVersionUID = 1;
 

@@ -88,7 +88,9 @@ public sealed class LiveBusinessCalendar implements BusinessCalendar permits Liv
     final void add(SpecialDay day) {
         change(now -> {
             // Strictly here, where there is a caller to tell; stateOf is lenient.
-            if (!now.current.isBusinessDay(day.date()) && day.isShortened()) {
+            if (!now.current.isBusinessDay(day.date())
+                    && !now.current.definition.trades(day.date())
+                    && day.isShortened()) {
                 throw new IllegalArgumentException(name() + " is closed on " + day.date()
                         + ", so it has no hours to shorten. Open it first with revert or reload.");
             }
@@ -103,10 +105,10 @@ public sealed class LiveBusinessCalendar implements BusinessCalendar permits Liv
     }
 
     private State stateOf(Definition base, List<SpecialDay> changes) {
-        CalendarBuilder builder = new CalendarBuilder(base);
+        CalendarBuilder builder = new CalendarBuilder(base).inEmergency(base);
         for (SpecialDay day : changes) {
             // A new base may have closed the day altogether, or no longer cover it.
-            if (base.range().contains(day.date()) && (!day.isShortened() || builder.isOpenSoFar(day.date()))) {
+            if (base.range().contains(day.date()) && (!day.isShortened() || builder.tradesSoFar(day.date()))) {
                 builder.add(day);
             }
         }

@@ -76,7 +76,7 @@ public final class LiveExchangeCalendar extends LiveBusinessCalendar implements 
         return market().nextOpen(instant);
     }
 
-    private ExchangeCalendar market() {
+    ExchangeCalendar market() {
         return (ExchangeCalendar) current();
     }
 }

@@ -11,7 +11,10 @@ final class Names {
     private Names() {}
 
     static String oneLine(String text) {
-        boolean plain = requireNonNull(text, "name").chars().allMatch(letter -> letter >= ' ' && letter <= '~');
+        boolean plain = true;
+        for (int i = requireNonNull(text, "name").length() - 1; i >= 0 && plain; i--) {
+            plain = text.charAt(i) >= ' ' && text.charAt(i) <= '~';
+        }
         return (plain ? text : BREAKS.matcher(text).replaceAll(" ")).strip();
     }
 }

@@ -17,16 +17,23 @@ public final class Session {
     public record Segment(Instant open, Instant close) {}
 
     private final LocalDate date;
+    private final LocalDate tradeDate;
     private final List<Segment> segments;
 
-    Session(LocalDate date, List<Segment> segments) {
+    Session(LocalDate date, LocalDate tradeDate, List<Segment> segments) {
+        this.tradeDate = tradeDate;
         this.date = date;
         this.segments = List.copyOf(segments);
     }
 
-    /** {@return the trading date, in the market's zone; the open may be on the evening before} */
+    /** {@return the day on which its regular hours end, in the market's zone; the open may be on an earlier evening} */
     public LocalDate date() {
         return date;
+    }
+
+    /** {@return the business day to which its trades are booked: its date, or for a holiday's session the next one} */
+    public LocalDate tradeDate() {
+        return tradeDate;
     }
 
     /** {@return when the first segment opens} */
@@ -47,7 +54,10 @@ public final class Session {
     @Override
     @SuppressWarnings("exports") // Users need not have JSpecify.
     public boolean equals(@Nullable Object other) {
-        return other instanceof Session session && date.equals(session.date) && segments.equals(session.segments);
+        return other instanceof Session session
+                && date.equals(session.date)
+                && tradeDate.equals(session.tradeDate)
+                && segments.equals(session.segments);
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.time.ZoneId;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ public final class SpecialDay {
         EARLY_CLOSE,
         /** Opens late. */
         LATE_OPEN,
-        /** A business day whatever the week says, with the regular hours unless it has its own. */
+        /** A day that trades whatever the week says, with the regular hours unless it has its own. */
         OPEN;
 
         /** {@return the word in a file's {@code kind} column} */
@@ -35,6 +36,9 @@ public final class SpecialDay {
     private final @Nullable LocalTime earlyClose;
     private final @Nullable TradingHours ownHours;
 
+    /** It trades, but is a holiday and not a business day. */
+    private final boolean holidaySession;
+
     private SpecialDay(
             LocalDate date,
             Kind kind,
@@ -42,6 +46,18 @@ public final class SpecialDay {
             @Nullable LocalTime lateOpen,
             @Nullable LocalTime earlyClose,
             @Nullable TradingHours ownHours) {
+        this(date, kind, name, lateOpen, earlyClose, ownHours, false);
+    }
+
+    private SpecialDay(
+            LocalDate date,
+            Kind kind,
+            String name,
+            @Nullable LocalTime lateOpen,
+            @Nullable LocalTime earlyClose,
+            @Nullable TradingHours ownHours,
+            boolean holidaySession) {
+        this.holidaySession = holidaySession;
         this.date = requireNonNull(date, "date");
         this.kind = kind;
         this.name = Names.oneLine(name);
@@ -62,6 +78,11 @@ public final class SpecialDay {
 
     static SpecialDay trading(LocalDate date, @Nullable TradingHours ownHours, String name) {
         return new SpecialDay(date, Kind.OPEN, name, null, null, ownHours);
+    }
+
+    static SpecialDay holidaySession(LocalDate date, @Nullable LocalTime earlyClose, String name) {
+        return new SpecialDay(
+                date, earlyClose == null ? Kind.OPEN : Kind.EARLY_CLOSE, name, null, earlyClose, null, true);
     }
 
     /** {@return the date} */
@@ -108,21 +129,31 @@ public final class SpecialDay {
         }
         LocalTime open = later.lateOpen == null ? lateOpen : later.lateOpen;
         LocalTime close = later.earlyClose == null ? earlyClose : later.earlyClose;
-        return kind == Kind.OPEN
-                ? new SpecialDay(date, kind, later.name, open, close, ownHours)
-                : shortened(date, open, close, later.name);
+        Kind merged = kind == Kind.OPEN ? kind : close == null ? Kind.LATE_OPEN : Kind.EARLY_CLOSE;
+        return new SpecialDay(date, merged, later.name, open, close, ownHours, holidaySession || later.holidaySession);
+    }
+
+    boolean isHolidaySession() {
+        return holidaySession;
+    }
+
+    boolean hasOwnHours() {
+        return ownHours != null;
     }
 
     SpecialDay as(Kind other) {
-        return new SpecialDay(date, other, name, lateOpen, earlyClose, ownHours);
+        return new SpecialDay(date, other, name, lateOpen, earlyClose, ownHours, holidaySession);
     }
 
     SpecialDay named(String other) {
-        return new SpecialDay(date, kind, other, lateOpen, earlyClose, ownHours);
+        return new SpecialDay(date, kind, other, lateOpen, earlyClose, ownHours, holidaySession);
     }
 
-    TradingHours hours(TradingHours regular) {
-        return (ownHours == null ? regular : ownHours).cut(lateOpen, earlyClose);
+    /** Null if it needs the regular hours, and they are unknown. */
+    @Nullable
+    TradingHours hours(@Nullable TradingHours regular, ZoneId zone) {
+        TradingHours whole = ownHours == null ? regular : ownHours;
+        return whole == null ? null : whole.localOn(date, zone).cut(lateOpen, earlyClose);
     }
 
     @Override

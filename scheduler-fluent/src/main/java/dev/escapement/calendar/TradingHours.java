@@ -1,9 +1,13 @@
 package dev.escapement.calendar;
 
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -19,8 +23,23 @@ public final class TradingHours {
     /** Opens and closes in turn, as seconds from the midnight that begins the session's date. */
     private final List<Integer> edges;
 
+    /** Null if there is no night session. */
+    private final @Nullable Night night;
+
+    /** Null if the open is in the market's own zone. */
+    private final @Nullable ZoneId openZone;
+
+    /** The edges up to {@code lastEdge} are written as if the trading day before were yesterday. */
+    private record Night(int lastEdge, boolean beforeHolidays) {}
+
     private TradingHours(List<Integer> edges) {
+        this(edges, null, null);
+    }
+
+    private TradingHours(List<Integer> edges, @Nullable Night night, @Nullable ZoneId openZone) {
         this.edges = List.copyOf(edges);
+        this.night = night;
+        this.openZone = openZone;
         for (int i = 1; i < edges.size(); i++) {
             if (edges.get(i) <= edges.get(i - 1)) {
                 throw new IllegalArgumentException(
@@ -71,7 +90,53 @@ public final class TradingHours {
         }
         List<Integer> longer = new ArrayList<>(edges);
         longer.addAll(position, List.of(place(start), place(end)));
-        return new TradingHours(longer);
+        return new TradingHours(longer, night, openZone);
+    }
+
+    /**
+     * Adds a night session. It begins on the evening of the trading day before, so Friday night is the start of Monday's
+     * session. The first session of a calendar's range has none.
+     *
+     * @param open after the day's close
+     * @param close that evening, or after midnight and before the day's open
+     * @return a copy with the night session
+     */
+    public TradingHours withNightSession(LocalTime open, LocalTime close) {
+        if (opensTheDayBefore() || openZone != null || seconds(open) < last()) {
+            throw new IllegalArgumentException("A night session from " + open + " does not fit " + this
+                    + ". It must begin after the close of hours that lie within one day, in one zone.");
+        }
+        int end = seconds(close) - (close.isAfter(open) ? DAY_SECONDS : 0);
+        List<Integer> longer = new ArrayList<>(List.of(seconds(open) - DAY_SECONDS, end));
+        longer.addAll(edges);
+        return new TradingHours(longer, new Night(end, true), null);
+    }
+
+    /**
+     * Leaves out the night session wherever a holiday lies between it and its trading day, as China does.
+     *
+     * @return a copy with that rule
+     * @throws IllegalStateException if there is no night session
+     */
+    public TradingHours noNightBeforeHolidays() {
+        if (night == null) {
+            throw new IllegalStateException(this + " has no night session. Call withNightSession first.");
+        }
+        return new TradingHours(edges, new Night(night.lastEdge, false), null);
+    }
+
+    /**
+     * Takes the open as a time in another zone, whose clocks may change on other days than the market's.
+     *
+     * @param zone that of the open alone
+     * @return a copy with that zone
+     * @throws IllegalStateException if there is a night session
+     */
+    public TradingHours openingIn(ZoneId zone) {
+        if (night != null) {
+            throw new IllegalStateException(this + " opens with a night session, which must be in the market's zone.");
+        }
+        return new TradingHours(edges, null, requireNonNull(zone, "zone"));
     }
 
     /** For a file's two times, where an open that is not the earlier must be on the day before. */
@@ -83,6 +148,9 @@ public final class TradingHours {
 
     /** Cut short at either end. A time that falls in a break moves to the break's edge. */
     TradingHours cut(@Nullable LocalTime lateOpen, @Nullable LocalTime earlyClose) {
+        if (lateOpen == null && earlyClose == null) {
+            return this;
+        }
         int from = lateOpen == null ? first() : place(lateOpen);
         int until = earlyClose == null || earlyClose.equals(timeOf(last())) ? last() : place(earlyClose);
         List<Integer> kept = new ArrayList<>();
@@ -98,7 +166,7 @@ public final class TradingHours {
                     timeOf(from) + "-" + timeOf(until) + " is not a part of the regular hours, " + this
                             + ". Longer hours need the builder's specialHours, and a day with none is a holiday.");
         }
-        return new TradingHours(kept);
+        return new TradingHours(kept, night, null);
     }
 
     LocalTime open() {
@@ -113,15 +181,56 @@ public final class TradingHours {
         return first() < 0;
     }
 
-    Session on(LocalDate date, ZoneId zone) {
+    boolean hasNight() {
+        return night != null;
+    }
+
+    /** Null unless the edges are the same local times, counted from the session's date, on every day. */
+    int @Nullable [] plainEdges() {
+        return night != null || openZone != null
+                ? null
+                : edges.stream().mapToInt(Integer::intValue).toArray();
+    }
+
+    /** These hours on one date, with the open in the market's zone. */
+    TradingHours localOn(LocalDate date, ZoneId zone) {
+        if (openZone == null) {
+            return this;
+        }
         LocalDateTime midnight = date.atStartOfDay();
+        LocalDateTime open = midnight.plusSeconds(first())
+                .atZone(openZone)
+                .withZoneSameInstant(zone)
+                .toLocalDateTime();
+        List<Integer> local = new ArrayList<>(edges);
+        local.set(0, (int) ChronoUnit.SECONDS.between(midnight, open));
+        return new TradingHours(local);
+    }
+
+    /**
+     * The hours must be {@link #localOn} that date. Only a night that is left out can make the result empty.
+     *
+     * @param eve the trading day before, if there is a night session and that day is known
+     * @param afterHoliday whether a holiday lies between the two
+     */
+    List<Session.Segment> segmentsOn(LocalDate date, ZoneId zone, @Nullable LocalDate eve, boolean afterHoliday) {
         List<Session.Segment> segments = new ArrayList<>();
         for (int i = 0; i < edges.size(); i += 2) {
-            segments.add(new Session.Segment(
-                    midnight.plusSeconds(edges.get(i)).atZone(zone).toInstant(),
-                    midnight.plusSeconds(edges.get(i + 1)).atZone(zone).toInstant()));
+            LocalDate day = date;
+            if (night != null && edges.get(i) < night.lastEdge) {
+                if (eve == null || (afterHoliday && !night.beforeHolidays)) {
+                    continue;
+                }
+                day = eve.plusDays(1);
+            }
+            segments.add(
+                    new Session.Segment(instantOf(day, edges.get(i), zone), instantOf(day, edges.get(i + 1), zone)));
         }
-        return new Session(date, segments);
+        return segments;
+    }
+
+    private static Instant instantOf(LocalDate date, int edge, ZoneId zone) {
+        return date.atStartOfDay().plusSeconds(edge).atZone(zone).toInstant();
     }
 
     @Override

@@ -283,6 +283,29 @@ public final class DateRule {
     }
 
     /**
+     * Moves each matching day by a number of business days, as {@link BusinessCalendar#plusBusinessDays} does.
+     *
+     * @param days negative for earlier; at most 366 either way
+     * @param calendar says which are business days
+     * @return the moved rule
+     */
+    public DateRule plusBusinessDays(int days, BusinessCalendar calendar) {
+        if (days < -366 || days > 366) {
+            throw new IllegalArgumentException("plusBusinessDays takes -366 to 366, but was given " + days + ".");
+        }
+        String moved =
+                Phrases.count(Math.abs(days), calendar.name() + " business day") + (days < 0 ? " before " : " after ");
+        return days == 0
+                ? this
+                : new DateRule(
+                        moved + this,
+                        calendarsWith(List.of(calendar)),
+                        date -> calendar.isBusinessDay(date)
+                                && BusinessDays.standsFor(
+                                        calendar.plusBusinessDays(date, -days), test, calendar, Integer.signum(days)));
+    }
+
+    /**
      * Says that this rule reads a calendar, so that its schedules are planned again whenever that changes, and are warned
      * before it runs out. Only a rule made by {@link #of} needs this.
      *

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.escapement.calendar.BusinessCalendar;
 import dev.escapement.calendar.ExchangeCalendar;
+import dev.escapement.schedule.plan.SessionClock;
 import dev.escapement.schedule.text.Phrases;
 import dev.escapement.schedule.text.ScheduleText;
 import java.time.Clock;
@@ -70,14 +71,15 @@ public interface Exclusions {
      * Excludes every day that is not a business day, weekends included. Past the calendar's range, the schedule ends
      * with a reported failure.
      *
-     * @param calendar judges the instant in its own zone
+     * @param calendar judges the instant in its own zone; a market in the zone of the schedule's own judges the date of
+     *     the run's session
      * @return the exclusions
      */
     static Exclusions holidays(BusinessCalendar calendar) {
         return new KnownExclusions(
                 "on " + calendar.name() + " holidays and weekends",
                 List.of(calendar),
-                clock -> !calendar.isBusinessDayAt(clock.instant()));
+                clock -> !SessionClock.isBusinessDay(calendar, clock, clock.instant()));
     }
 
     /**

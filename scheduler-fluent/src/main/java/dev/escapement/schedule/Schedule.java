@@ -227,6 +227,22 @@ public final class Schedule<T> {
     }
 
     /**
+     * Runs the task on entering a market's hours, or at once if started inside them, and another on leaving. The two
+     * strictly alternate, and a break is a leaving too. At one instant, a scheduler's exits come before all its runs.
+     *
+     * <p>A pause, an exclusion or lateness can skip an entry, and then there is no exit. Nothing skips the exit that is
+     * owed: it also runs on an emergency close, and before the schedule ends for any reason. If the schedule's executor
+     * refuses it, it runs on the thread that offered it. It is not counted as a run, and listeners hear only of its failure.
+     *
+     * @param market such as a {@link ExchangeCalendar#window window}
+     * @param onExit runs even if the task threw
+     * @return this schedule
+     */
+    public Schedule<T> during(ExchangeCalendar market, Runnable onExit) {
+        return anchor(new Anchor.During(requireNonNull(market, "market"), requireNonNull(onExit, "onExit")));
+    }
+
+    /**
      * Adds to {@link #whileOpen} a run at the instant that each segment closes, for the last bar. That run is skipped
      * if it is late by a whole interval, or by a second if that is longer.
      *
@@ -353,6 +369,7 @@ public final class Schedule<T> {
     /**
      * Sets the schedule's place among those of its scheduler whose runs are due at the same wall-clock instant. They
      * start, or are handed to their executors, by priority and then in the order of {@link #start}, live as in a replay.
+     * Only the exits of {@link #during} come before the highest priority.
      *
      * @param priority higher goes first; by default 0
      * @return this schedule

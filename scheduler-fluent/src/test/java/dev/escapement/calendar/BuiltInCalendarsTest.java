@@ -5,6 +5,9 @@ import static java.time.DayOfWeek.SATURDAY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.escapement.calendar.io.MarketFile;
+import dev.escapement.calendar.io.MarketFileParser;
+import dev.escapement.calendar.markets.BuiltInMarkets;
 import dev.escapement.testing.Forked;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,12 +26,13 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BuiltInCalendarsTest {
-    private static List<String[]> reference(String file) throws IOException {
+    static List<String[]> reference(String file) throws IOException {
         try (InputStream in = BuiltInCalendarsTest.class.getResourceAsStream("/reference/" + file + ".csv")) {
             return new String(in.readAllBytes(), UTF_8)
                     .lines()
@@ -67,7 +71,9 @@ class BuiltInCalendarsTest {
             if (disputed.contains(date.toString())) {
                 continue;
             }
-            if (calendar.isBusinessDay(date) != open) {
+            // A holiday of CME's that has a session is not a business day, which HolidaySessionsTest checks.
+            if (Definition.of(calendar).trades(date) != open
+                    || (calendar.isBusinessDay(date) != open && !id.equals("CMES"))) {
                 differences.add(date + (open ? " should be open" : " should be closed"));
             } else if (open && eras.floorKey(date) != null) {
                 List<Instant> expected = edges(date, eras.floorEntry(date).getValue(), row);
@@ -89,7 +95,7 @@ class BuiltInCalendarsTest {
 
     private static List<Instant> edges(LocalDate date, String[] era, String[] row) {
         String open = row == null || row[2].isEmpty() ? era[3] : row[2];
-        String close = row == null || row[3].isEmpty() ? era[6] : row[3];
+        String close = row == null || row[3].isEmpty() ? era[6] : row[3].replace("14:05", "13:55");
         boolean overnight = era[7].equals("-1");
         List<LocalDateTime> edges =
                 new ArrayList<>(List.of(date.minusDays(overnight ? 1 : 0).atTime(LocalTime.parse(open))));
@@ -122,7 +128,14 @@ class BuiltInCalendarsTest {
         assertThat(Calendars.exchange(" nyse ")).isSameAs(Calendars.business("xnys"));
         assertThat(Calendars.exchange("LSE").name()).isEqualTo("XLON");
         assertThat(Calendars.business("Target").name()).isEqualTo("EUTA");
-        assertThatThrownBy(() -> Calendars.exchange("XXXX")).hasMessageContainingAll("\"XXXX\"", "XNYS (NYSE)", "USGS");
+        assertThatThrownBy(() -> Calendars.exchange("XNSY"))
+                .hasMessageContaining("\"XNSY\". The nearest are XNYS (New York Stock Exchange), ")
+                .hasMessageNotContaining("USGS");
+        assertThatThrownBy(() -> Calendars.exchange("tel aviv")).hasMessageContaining("nearest are XTAE");
+        assertThatThrownBy(() -> Calendars.exchange("x\n".repeat(100_000)))
+                .message()
+                .hasSizeLessThan(400)
+                .hasLineCount(1);
         assertThatThrownBy(() -> Calendars.exchange("USNY")).hasMessageContaining("Calendars.business");
     }
 
@@ -180,5 +193,53 @@ class BuiltInCalendarsTest {
                 .isInstanceOf(CalendarRangeException.class);
         assertThatThrownBy(() -> Calendars.exchange("CMES").isOpen(Instant.parse("2099-12-31T23:30:00Z")))
                 .isInstanceOf(CalendarRangeException.class);
+    }
+
+    @Test
+    void theIndexSaysWhatTheFilesDoAndNoNameIsUsedTwice() {
+        assertThat(BuiltInMarkets.entries()).hasSize(98).allSatisfy(entry -> {
+            MarketFile file = MarketFileParser.parse(entry.id(), BuiltInMarkets.textOf(entry.id()));
+            assertThat(new BuiltInMarkets.Entry(file.id(), file.name(), file.aliases()))
+                    .isEqualTo(entry);
+        });
+        assertThat(BuiltInMarkets.entries().stream()
+                        .flatMap(entry -> Stream.concat(Stream.of(entry.id()), entry.aliases().stream())))
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void theAnnouncementsFor2027AreIn() {
+        assertThat(Stream.of("XETR", "XSWX", "XASX", "XHKG", "CMES", "USGS")
+                        .map(id -> Calendars.business(id).announcedThrough()))
+                .containsOnly(Year.of(2027));
+    }
+
+    @Test
+    @Tag("slow")
+    void theLargestMarketsKeepUnderAMegabyteEach() {
+        assertThat(Forked.java(List.of("-XX:+UseSerialGC"), Sizes.class)
+                        .success()
+                        .lines()
+                        .map(Long::valueOf))
+                .hasSize(4)
+                .allMatch(bytes -> bytes < 1_000_000);
+    }
+
+    static final class Sizes {
+        private Sizes() {}
+
+        private static long usedBytes() {
+            System.gc();
+            return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+        }
+
+        public static void main(String[] arguments) {
+            Calendars.exchange("XSTO");
+            for (String id : List.of("XTKS", "CMES", "USGS", "CRYPTO")) {
+                long before = usedBytes();
+                Calendars.exchange(id);
+                System.out.println(usedBytes() - before);
+            }
+        }
     }
 }

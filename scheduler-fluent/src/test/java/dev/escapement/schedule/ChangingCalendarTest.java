@@ -129,10 +129,10 @@ class ChangingCalendarTest {
     @Test
     void theStartOfTheProjectionIsWarnedOfOnceForAllSchedules() {
         try (CapturedLog log = new CapturedLog()) {
-            replay.schedule().atOpen(Calendars.exchange("XETR")).start();
-            replay.schedule().atClose(Calendars.exchange("XETR")).start();
+            replay.schedule().atOpen(Calendars.exchange("XPAR")).start();
+            replay.schedule().atClose(Calendars.exchange("XPAR")).start();
             replay.advanceTo("2026-12-01T00:00:00Z");
-            assertThat(log.text()).containsOnlyOnce("XETR is announced through 2026");
+            assertThat(log.text()).containsOnlyOnce("XPAR is announced through 2026");
         }
     }
 
@@ -223,5 +223,18 @@ class ChangingCalendarTest {
         assertThat(handle.nextRun()).contains(Instant.parse("2026-06-02T13:30:00Z"));
         pool.remove().run();
         assertThat(replay.runs).isEmpty();
+    }
+
+    @Test
+    void aPunctualScheduleOfLongStandingStillWaitsForAReload() {
+        LiveExchangeCalendar longer = LiveExchangeCalendar.of(through(2027));
+        replay.schedule()
+                .at(LocalTime.NOON)
+                .on(DateRule.firstBusinessDayOfQuarter(longer))
+                .start();
+        replay.advanceTo("2027-12-15T00:00:00Z");
+        longer.reload(through(2028));
+        replay.advanceTo("2028-02-01T00:00:00Z");
+        assertThat(replay.started()).last().isEqualTo(Instant.parse("2028-01-03T12:00:00Z"));
     }
 }

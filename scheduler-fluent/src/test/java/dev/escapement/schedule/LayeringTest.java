@@ -8,6 +8,8 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethodCall;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.escapement.calendar.CalendarBuilder;
+import dev.escapement.calendar.Calendars;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,6 +29,8 @@ class LayeringTest {
             ..text,       ..shedlock ..schedule.runtime ..timer..
             ..plan,       ..shedlock ..schedule.runtime ..schedule.text ..timer..
             ..calendar.., ..schedule.. ..timer..
+            ..markets,    ..calendar ..calendar.io
+            ..schedule.., ..calendar.io ..calendar.markets
             """)
     void aPackageUsesNoneOfThese(String name, String forbidden) {
         noClasses()
@@ -42,10 +46,14 @@ class LayeringTest {
     void internalsUseNoEntryPoint() {
         noClasses()
                 .that()
-                .resideInAnyPackage("..runtime", "..text", "..plan")
+                .resideInAnyPackage("..runtime", "..text", "..plan", "..calendar.io")
                 .should()
-                .dependOnClassesThat(
-                        belongToAnyOf(Schedule.class, Scheduler.class, ScheduledExecutorServiceScheduler.class))
+                .dependOnClassesThat(belongToAnyOf(
+                        Calendars.class,
+                        CalendarBuilder.class,
+                        Schedule.class,
+                        Scheduler.class,
+                        ScheduledExecutorServiceScheduler.class))
                 .check(CLASSES);
     }
 

@@ -14,14 +14,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.escapement.calendar.Calendars;
 import dev.escapement.calendar.ExchangeCalendar;
+import dev.escapement.calendar.LiveExchangeCalendar;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MarketScheduleTest {
     private static final ExchangeCalendar XNYS = Calendars.exchange("XNYS");
@@ -202,5 +207,62 @@ class MarketScheduleTest {
                 "2026-06-05T13:30:00Z",
                 "2026-06-05T18:30:00Z",
                 "2026-06-12T13:30:00Z");
+    }
+
+    @Test
+    void aMarketsHolidaysJudgeTheSessionAndNotTheEveningOnWhichItOpens() {
+        ExchangeCalendar cmes = Calendars.exchange("CMES");
+        assertThat(new Replay("2022-01-08T00:00:00Z")
+                        .schedule()
+                        .atOpen(cmes)
+                        .withExclusions(Exclusions.holidays(cmes))
+                        .preview(1))
+                .containsExactly(Instant.parse("2022-01-09T23:00:00Z"));
+        assertThat(new Replay("2022-01-15T00:00:00Z")
+                        .schedule()
+                        .beforeOpen(cmes, Duration.ofMinutes(15))
+                        .withExclusions(Exclusions.holidays(cmes))
+                        .preview(1))
+                .containsExactly(Instant.parse("2022-01-17T22:45:00Z"));
+    }
+
+    @Test
+    void aRuleMovedByBusinessDaysFollowsALiveCalendar() {
+        LiveExchangeCalendar live = LiveExchangeCalendar.of(Calendars.exchange("XNYS"));
+        DateRule expiry = DateRule.nthWeekday(3, FRIDAY);
+        ScheduleHandle<Void> roll = new Replay("2026-03-01T00:00:00Z")
+                .schedule()
+                .atOpen(live)
+                .on(expiry.plusBusinessDays(-5, live))
+                .start();
+        assertThat(roll.nextRun()).contains(Instant.parse("2026-03-13T13:30:00Z"));
+        live.addHoliday(LocalDate.of(2026, 3, 13), "emergency");
+        assertThat(roll.nextRun()).contains(Instant.parse("2026-03-12T13:30:00Z"));
+        assertThat(roll.toString()).contains("5 XNYS business days before the 3rd Friday");
+        assertThatThrownBy(() -> expiry.plusBusinessDays(367, live)).hasMessageContaining("367");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {-7, -1, 0, 1, 2})
+    void aMovedRuleMatchesJustTheDaysThatTheCalendarCountsTo(int days) {
+        ExchangeCalendar market = Calendars.exchange("XTKS");
+        DateRule moved = DateRule.dayOfMonth(3).plusBusinessDays(days, market);
+        LocalDate first = LocalDate.of(2026, 1, 3);
+        assertThat(first.minusDays(15)
+                        .datesUntil(first.plusMonths(24).minusDays(15))
+                        .filter(moved::matches))
+                .containsExactlyElementsOf(IntStream.range(0, 24)
+                        .mapToObj(month -> market.plusBusinessDays(first.plusMonths(month), days))
+                        .toList());
+    }
+
+    @Test
+    void aRuleCanLeaveOutTheDaysWhoseHoursAreUnknown() {
+        assertThat(new Replay("2026-01-08T00:00:00Z")
+                        .schedule()
+                        .atOpen(Calendars.exchange("XKAR"))
+                        .on(DateRule.daysOfWeek(FRIDAY).not())
+                        .preview(2))
+                .containsExactly(Instant.parse("2026-01-08T04:32:00Z"), Instant.parse("2026-01-12T04:32:00Z"));
     }
 }

@@ -200,4 +200,24 @@ class OrderTest {
                         .mapToObj(index -> index % 1_000)
                         .toList());
     }
+
+    @Test
+    void aScheduleThatHasHadItsLastRunIsCompleteToTheTasksAfterIt() {
+        ScheduleHandle<Void> once = replay.schedule().at(NOON).start();
+        replay.schedule().at(NOON).start();
+        CompletableFuture<ScheduleEnd> ruled = replay.schedule()
+                .following(after -> Optional.of(NOON).filter(after::isBefore))
+                .start()
+                .completion();
+        ScheduleHandle<List<Object>> last = replay.scheduler
+                .schedule(() -> List.<Object>of(
+                        ruled.isDone(),
+                        once.cancel(),
+                        replay.scheduler.liveSchedules().size()))
+                .at(NOON)
+                .start();
+        replay.timer.advanceTo(NOON);
+        assertThat(last.lastResult()).contains(List.of(true, false, 1));
+        assertThat(replay.ends).extracting(ScheduleEnd::reason).containsOnly(ScheduleEnd.Reason.COMPLETED);
+    }
 }

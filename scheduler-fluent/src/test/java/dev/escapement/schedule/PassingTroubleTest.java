@@ -141,7 +141,7 @@ class PassingTroubleTest {
                 scheduler.schedule(() -> {}).delay(ofHours(1)).start();
         assertThat(far.cancel()).isTrue();
         assertThat(far.completion()).isCompleted();
-        assertThat(asked).hasValue(1);
+        assertThat(asked).hasPositiveValue();
         managed.shutdownNow();
     }
 

@@ -2,6 +2,7 @@ package dev.escapement.schedule;
 
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
+import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,12 +16,14 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -226,5 +229,100 @@ class RealTimeTest {
                 .delay(ofHours(1))
                 .start();
         assertThat(handle.completion().get().reason()).isEqualTo(ScheduleEnd.Reason.EXECUTOR_SHUT_DOWN);
+    }
+
+    @Test
+    void aFrequentScheduleLeavesNoDistantWakeUpsInAJdkExecutor() {
+        ScheduledThreadPoolExecutor jdk = new ScheduledThreadPoolExecutor(1);
+        Scheduler scheduler = schedulerOn(jdk);
+        scheduler.schedule(() -> {}).delay(Duration.ofDays(30)).start();
+        scheduler
+                .schedule(() -> {})
+                .repeat(ofMillis(1), 100)
+                .start()
+                .completion()
+                .join();
+        assertThat(jdk.getQueue()).allMatch(task -> ((ScheduledFuture<?>) task).getDelay(SECONDS) < 3_600);
+    }
+
+    @Test
+    void aShutdownIsNoticedThoughTheExecutorOnceFailedToSay() throws Exception {
+        AtomicBoolean fails = new AtomicBoolean(true);
+        ScheduleHandle<Void> handle = schedulerOn(new ScheduledThreadPoolExecutor(1) {
+                    @Override
+                    public boolean isShutdown() {
+                        if (fails.getAndSet(false)) {
+                            throw new IllegalStateException("not now");
+                        }
+                        return super.isShutdown();
+                    }
+                })
+                .schedule(() -> {})
+                .delay(ofHours(1))
+                .start();
+        executor.shutdownNow();
+        assertThat(handle.completion().get().reason()).isEqualTo(ScheduleEnd.Reason.EXECUTOR_SHUT_DOWN);
+    }
+
+    @Test
+    void aHandOffThatBlocksHoldsUpNoOtherSchedule() throws Exception {
+        Scheduler scheduler = schedulerOn(new ScheduledThreadPoolExecutor(2));
+        CompletableFuture<Void> blocked = new CompletableFuture<>();
+        CompletableFuture<Void> room = new CompletableFuture<>();
+        scheduler
+                .schedule(() -> {})
+                .withExecutor(task -> {
+                    blocked.complete(null);
+                    room.join();
+                })
+                .start();
+        blocked.get();
+        assertThat(scheduler
+                        .schedule(() -> room.complete(null))
+                        .start()
+                        .completion()
+                        .get()
+                        .handle()
+                        .runCount())
+                .isOne();
+    }
+
+    @Test
+    void aTaskThatBlocksWhileTheTimerIsFullHoldsUpNoOtherSchedule() throws Exception {
+        HashedWheelTimer timer = HashedWheelTimer.builder()
+                .maxPending(4)
+                .executor(task -> new Thread(task).start())
+                .build();
+        Scheduler scheduler = schedulerOn(timer);
+        AtomicBoolean full = new AtomicBoolean();
+        CountDownLatch blocked = new CountDownLatch(1);
+        CountDownLatch others = new CountDownLatch(5);
+        scheduler
+                .scheduleWithRun(run -> {
+                    if (full.get()) {
+                        blocked.countDown();
+                        others.await();
+                    }
+                })
+                .repeatIndefinitely(ofMillis(7))
+                .start();
+        scheduler
+                .schedule(() -> {
+                    if (blocked.getCount() == 0) {
+                        others.countDown();
+                    }
+                })
+                .repeatIndefinitely(ofMillis(5))
+                .start();
+        for (int taken = 0; taken < 4; ) {
+            try {
+                timer.schedule(() -> {}, 1, HOURS);
+                taken++;
+            } catch (RejectedExecutionException untilAWakeUpHasFired) {
+                Thread.onSpinWait();
+            }
+        }
+        full.set(true);
+        assertThat(others.await(Eventually.LIMIT_SECONDS, SECONDS)).isTrue();
     }
 }

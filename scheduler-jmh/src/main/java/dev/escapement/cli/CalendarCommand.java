@@ -1,15 +1,21 @@
 package dev.escapement.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.escapement.calendar.BusinessCalendar;
+import dev.escapement.calendar.CalendarBuilder;
 import dev.escapement.calendar.Calendars;
 import dev.escapement.calendar.HolidayFile;
 import dev.escapement.calendar.HolidayReader;
 import dev.escapement.calendar.SpecialDay;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.LocalDate;
 import java.time.Year;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -26,24 +32,29 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "calendar",
-        description = "Print a year's holidays and half days, for a built-in calendar or a holiday file.")
+        description = "List the markets, or print a year's holidays and half days, or a day's phases.")
 final class CalendarCommand extends Subcommand {
     private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("uuuu-MM-dd EEE", Locale.ENGLISH);
 
+    private static final Pattern FORMAT_LINE = Pattern.compile("(?im)^\\W*format\\W+\\d+\\W*$");
+
     @Parameters(
             index = "0",
+            arity = "0..1",
             paramLabel = "ID_OR_FILE",
             showDefaultValue = CommandLine.Help.Visibility.NEVER,
-            description = "Such as XNYS or holidays.csv.")
+            description = "Such as XNYS, a market file or a holiday file. With none, the markets are listed.")
     String source = "";
 
     @Parameters(
             index = "1",
             arity = "0..1",
-            paramLabel = "YEAR",
-            description = "By default this year, or for a file all of it.")
+            paramLabel = "YEAR_OR_DATE",
+            description = "Such as 2027 or 2026-11-27. By default this year, or for a file all of it.")
     @Nullable
-    Integer year;
+    String when;
+
+    private @Nullable Integer year;
 
     @Option(names = "--csv", description = "Print CSV that can be read back.")
     boolean csv;
@@ -71,12 +82,27 @@ final class CalendarCommand extends Subcommand {
 
     @Override
     int run(PrintWriter out) throws IOException {
-        if (year != null) {
-            checkRange("YEAR", year, 1, 9_999);
+        if (source.isEmpty()) {
+            MarketPrinter.list(out);
+            return 0;
         }
         boolean builtIn =
                 source.startsWith("24/") || !(source.matches(".*[./\\\\].*") || Files.isRegularFile(Path.of(source)));
-        List<SpecialDay> days = builtIn ? ofBuiltIn() : ofFile();
+        BusinessCalendar calendar = builtIn ? Calendars.business(source) : marketFile();
+        if (when != null && !when.matches("-?\\d{1,9}")) {
+            if (calendar == null || csv) {
+                throw new ParameterException(
+                        spec.commandLine(),
+                        "A date needs a market's id or a market file, and no --csv. Otherwise give a year");
+            }
+            MarketPrinter.day(calendar, date(when), ZoneId.systemDefault(), out);
+            return 0;
+        }
+        year = when == null ? null : Integer.valueOf(when);
+        if (year != null) {
+            checkRange("YEAR", year, 1, 9_999);
+        }
+        List<SpecialDay> days = calendar != null ? of(calendar, builtIn) : ofFile();
         if (csv) {
             HolidayFile.write(days, out);
             return 0;
@@ -84,7 +110,16 @@ final class CalendarCommand extends Subcommand {
         for (SpecialDay day : days) {
             String times = day.open().map(time -> " from " + time).orElse("")
                     + day.close().map(time -> " until " + time).orElse("");
-            out.printf("%s  %-24s %s%n", DAY.format(day.date()), day.kind() + times, day.name());
+            out.printf(
+                    "%s  %-24s %s%n",
+                    DAY.format(day.date()),
+                    day.kind() + times,
+                    day.name()
+                            + (calendar != null
+                                            && day.kind() != SpecialDay.Kind.CLOSED
+                                            && !calendar.isBusinessDay(day.date())
+                                    ? " (not a business day)"
+                                    : ""));
         }
         if (days.isEmpty()) {
             out.println("No holidays or half days.");
@@ -92,13 +127,43 @@ final class CalendarCommand extends Subcommand {
         return 0;
     }
 
-    private List<SpecialDay> ofBuiltIn() {
-        BusinessCalendar calendar = Calendars.business(source);
+    private LocalDate date(String text) {
+        try {
+            return LocalDate.parse(text);
+        } catch (DateTimeException e) {
+            throw new ParameterException(
+                    spec.commandLine(),
+                    "'" + text + "' is neither a year nor a date. Write it like 2027 or 2026-11-27");
+        }
+    }
+
+    /** Null if it is a holiday file. */
+    private @Nullable BusinessCalendar marketFile() throws IOException {
+        try (InputStream in = Files.newInputStream(Path.of(source))) {
+            String head = new String(in.readNBytes(1 << 16), ISO_8859_1).replace("\0", "");
+            if (!FORMAT_LINE.matcher(head).find()) {
+                return null;
+            }
+        }
+        CalendarBuilder builder = Calendars.read(Path.of(source));
+        BusinessCalendar days = builder.buildBusiness();
+        try {
+            return builder.buildExchange();
+        } catch (IllegalArgumentException notAMarket) {
+            progress(String.valueOf(notAMarket.getMessage()));
+            return days;
+        }
+    }
+
+    private List<SpecialDay> of(BusinessCalendar calendar, boolean builtIn) {
+        if (year == null && !builtIn) {
+            return Calendars.specialDays(calendar, calendar.firstDate(), calendar.lastDate());
+        }
         Year wanted = year == null ? Year.now(ZoneId.systemDefault()) : Year.of(year);
         List<SpecialDay> days = Calendars.specialDays(calendar, wanted.atDay(1), wanted.atDay(wanted.length()));
         if (wanted.isAfter(calendar.announcedThrough())) {
-            progress(calendar.name() + " is announced through " + calendar.announcedThrough() + "; " + wanted
-                    + " is projected from its rules.");
+            progress("The sources of " + calendar.name() + " cite no official list for " + wanted
+                    + ", which is projected.");
         }
         return days;
     }

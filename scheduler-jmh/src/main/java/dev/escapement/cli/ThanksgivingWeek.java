@@ -9,6 +9,7 @@ import dev.escapement.timer.VirtualTimer;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
@@ -46,11 +47,19 @@ final class ThanksgivingWeek {
                     .afterClose(market, Duration.ofMinutes(30))
                     .start();
         }
+        ExchangeCalendar algo = Calendars.exchange("XNYS").window(Duration.ofMinutes(5), Duration.ofMinutes(-10));
+        scheduler
+                .schedule(() -> say(out, "XNYS", scheduler.clock().instant().atZone(algo.zone()), "algorithm on"))
+                .during(algo, () -> say(out, "XNYS", scheduler.clock().instant().atZone(algo.zone()), "algorithm off"))
+                .start();
         timer.advanceBy(Duration.ofDays(7));
     }
 
     private static void say(PrintWriter out, ExchangeCalendar market, Run run, String what) {
-        out.println(
-                "  " + market.name() + "  " + LOCAL.format(run.scheduledTime().atZone(market.zone())) + "  " + what);
+        say(out, market.name(), run.scheduledTime().atZone(market.zone()), what);
+    }
+
+    private static void say(PrintWriter out, String market, ZonedDateTime time, String what) {
+        out.println("  " + market + "  " + LOCAL.format(time) + "  " + what);
     }
 }

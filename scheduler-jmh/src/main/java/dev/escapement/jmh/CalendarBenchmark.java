@@ -6,6 +6,8 @@ import com.opengamma.strata.basics.date.HolidayCalendar;
 import com.opengamma.strata.basics.date.HolidayCalendars;
 import dev.escapement.calendar.Calendars;
 import dev.escapement.calendar.ExchangeCalendar;
+import dev.escapement.calendar.LiveExchangeCalendar;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -35,6 +37,10 @@ public class CalendarBenchmark {
     static final int COUNT = 4_096;
 
     private final ExchangeCalendar ours = Calendars.exchange("XNYS");
+    private final ExchangeCalendar window = ours.window(Duration.ofMinutes(5), Duration.ofMinutes(-10));
+    private final ExchangeCalendar overlap = ours.overlap(Calendars.exchange("XLON"));
+    private final ExchangeCalendar liveWindow =
+            LiveExchangeCalendar.of(ours).window(Duration.ofMinutes(5), Duration.ofMinutes(-10));
     private final HolidayCalendar strata = HolidayCalendars.of("NYSE");
     private final Instant[] instants = new SplittableRandom(1)
             .longs(COUNT, 1_420_070_400, 2_051_222_400)
@@ -62,6 +68,48 @@ public class CalendarBenchmark {
     public void isOpen(Blackhole sink) {
         for (Instant instant : instants) {
             sink.consume(ours.isOpen(instant));
+        }
+    }
+
+    @Benchmark
+    public void isOpenOnWindow(Blackhole sink) {
+        for (Instant instant : instants) {
+            sink.consume(window.isOpen(instant));
+        }
+    }
+
+    @Benchmark
+    public void isOpenOnOverlap(Blackhole sink) {
+        for (Instant instant : instants) {
+            sink.consume(overlap.isOpen(instant));
+        }
+    }
+
+    @Benchmark
+    public void isOpenOnLiveWindow(Blackhole sink) {
+        for (Instant instant : instants) {
+            sink.consume(liveWindow.isOpen(instant));
+        }
+    }
+
+    @Benchmark
+    public void isBusinessDayOnWindow(Blackhole sink) {
+        for (LocalDate date : dates) {
+            sink.consume(window.isBusinessDay(date));
+        }
+    }
+
+    @Benchmark
+    public void isBusinessDayOnOverlap(Blackhole sink) {
+        for (LocalDate date : dates) {
+            sink.consume(overlap.isBusinessDay(date));
+        }
+    }
+
+    @Benchmark
+    public void isBusinessDayOnLiveWindow(Blackhole sink) {
+        for (LocalDate date : dates) {
+            sink.consume(liveWindow.isBusinessDay(date));
         }
     }
 }

@@ -38,7 +38,8 @@ class CommandLineTest {
         "latency --rate 0,was 0",
         "latency --contestants quartz,quartz",
         "report --rounds -1,was -1",
-        "calendar XXXX,XNYS",
+        "calendar XNSY,XNYS",
+        "calendar XNYS 27/11/2026,like 2027 or 2026-11-27",
         "calendar XHKG 2050,2035-12-31",
         "calendar absent.csv,absent.csv",
         "jmh -nonsense,recognized"
@@ -86,5 +87,20 @@ class CommandLineTest {
                 .isZero();
         assertThat(out.toString()).containsPattern("Escapement, park +[\\d.,]+ +[\\d.,]+ +0");
         assertThat(directory.resolve("first-park-1.hgrm")).content().contains("Percentile");
+    }
+
+    @Test
+    void theCalendarCommandListsTheMarketsAndShowsADaysPhases(@TempDir Path directory) throws IOException {
+        assertThat(run("calendar")).isZero();
+        assertThat(out.toString())
+                .hasLineCount(98)
+                .containsPattern("XSHG +2015-2027 +Asia/Shanghai +Shanghai Stock Exchange \\(SSE\\)");
+        assertThat(run("calendar", "XNYS", "2026-11-27")).isZero();
+        assertThat(out.toString())
+                .contains("Day after Thanksgiving", "(yours)")
+                .containsPattern("after-hours +Fri 13:00 - Fri 17:00");
+        Path file = Files.writeString(directory.resolve("cme.csv"), "format,1\nextends,CMES\n");
+        assertThat(run("calendar", file.toString(), "2026-11-26")).isZero();
+        assertThat(out.toString()).contains("not a business day", "booked to 2026-11-27");
     }
 }

@@ -29,6 +29,8 @@ public sealed interface Anchor {
         R dailyBetween(DailyBetween anchor);
 
         R following(Following anchor);
+
+        R during(During anchor);
     }
 
     <R> R accept(Visitor<R> visitor);
@@ -131,6 +133,23 @@ public sealed interface Anchor {
         @Override
         public String setting() {
             return "dailyBetween(" + from + ", " + until + ")";
+        }
+    }
+
+    record During(ExchangeCalendar market, Runnable onExit) implements Anchor {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.during(this);
+        }
+
+        @Override
+        public Kind kind() {
+            return Kind.EVERY_RUN;
+        }
+
+        @Override
+        public String setting() {
+            return "during(" + market.name() + ")";
         }
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.escapement.calendar.CalendarRangeException;
+import dev.escapement.calendar.ExchangeCalendar;
 import dev.escapement.schedule.Exclusions;
 import dev.escapement.schedule.Skip;
 import java.time.Clock;
@@ -53,7 +54,10 @@ public final class Plan {
             return Instant.MIN;
         }
         // "The next 17:00" is never this very instant, but "now" and "after the delay" are.
-        boolean nextSuchTime = earliest.equals(now) && !spec.isOnce() && (spec.anchor() != null || spec.aligned());
+        boolean nextSuchTime = earliest.equals(now)
+                && !spec.isOnce()
+                && (spec.anchor() != null || spec.aligned())
+                && spec.onExit() == null;
         return nextSuchTime ? now : earliest.minusNanos(1);
     }
 
@@ -158,8 +162,15 @@ public final class Plan {
     /** Asks the user's exclusions, and passes on what they throw. */
     public boolean excludes(Occurrence occurrence, long shiftNs) {
         Exclusions exclusions = spec.exclusions();
-        return exclusions != null
-                && exclusions.skipRun(Clock.fixed(occurrence.time().plusNanos(shiftNs), spec.zone()));
+        return exclusions != null && exclusions.skipRun(clockAt(occurrence, shiftNs));
+    }
+
+    private Clock clockAt(Occurrence occurrence, long shiftNs) {
+        Instant time = occurrence.time().plusNanos(shiftNs);
+        ExchangeCalendar market = spec.anchor() == null ? null : spec.anchor().market();
+        return market == null || occurrence.session() == null
+                ? Clock.fixed(time, spec.zone())
+                : new SessionClock(time, spec.zone(), occurrence.session().date(), market.zone());
     }
 
     /** As {@link #excludes}, but if they throw, the run counts as allowed: that is reported when it is due. */

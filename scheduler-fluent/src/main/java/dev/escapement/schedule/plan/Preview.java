@@ -51,7 +51,10 @@ public final class Preview {
     private @Nullable Occurrence firstRunFrom(@Nullable Occurrence first) {
         int skips = 0;
         Instant firstStart = null;
-        for (Occurrence due = first; due != null; due = plan.next(due, shiftNs)) {
+        boolean exitsFirst = first != null && first.role() == Occurrence.Role.EXIT;
+        for (Occurrence due = exitsFirst ? plan.next(first, shiftNs) : first;
+                due != null;
+                due = plan.next(due, shiftNs)) {
             Instant start = Times.later(due.time(), earliest);
             Occurrence latest = plan.latestDue(due, start, shiftNs);
             Occurrence chosen = latest.time().isAfter(due.time())

@@ -66,6 +66,11 @@ public record ScheduleSpec(
         return anchor != null || aligned || days != null;
     }
 
+    /** Null unless it runs {@code during} a market's hours. */
+    public @Nullable Runnable onExit() {
+        return anchor instanceof Anchor.During during ? during.onExit() : null;
+    }
+
     public boolean isOnce() {
         return interval == null && (anchor == null || anchor.instant() != null);
     }

@@ -3,6 +3,7 @@ package dev.escapement.schedule.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.HOURS;
 
+import dev.escapement.calendar.CalendarRangeException;
 import dev.escapement.calendar.Session;
 import dev.escapement.schedule.DateRule;
 import java.time.Instant;
@@ -46,16 +47,29 @@ record SessionTimeline(Anchor.AtSession anchor, @Nullable DateRule days) impleme
 
     private Occurrence from(LocalDate first) {
         for (LocalDate date = first; ; date = date.plusDays(1)) {
-            Session session = anchor.market().session(date).orElse(null);
+            Session session = sessionIfChosen(date);
             if (session != null) {
-                if (days == null || days.matches(date)) {
-                    boolean needsOpenMarket =
-                            anchor.fromClose() && anchor.offset().isNegative();
-                    return new Occurrence(timeIn(session), session, needsOpenMarket ? session.close() : null);
-                }
+                boolean needsOpenMarket = anchor.fromClose() && anchor.offset().isNegative();
+                return new Occurrence(timeIn(session), session, needsOpenMarket ? session.close() : null);
+            }
+            if (days != null) {
                 DaySearch.checkNotHopeless(days, first, date);
             }
         }
+    }
+
+    private @Nullable Session sessionIfChosen(LocalDate date) {
+        Session session;
+        try {
+            session = anchor.market().session(date).orElse(null);
+        } catch (CalendarRangeException unknown) {
+            // The rule may leave out a day whose hours are unknown.
+            if (unknown.rangeEnd().isPresent() || days == null || days.matches(date)) {
+                throw unknown;
+            }
+            return null;
+        }
+        return session != null && (days == null || days.matches(date)) ? session : null;
     }
 
     private Instant timeIn(Session session) {

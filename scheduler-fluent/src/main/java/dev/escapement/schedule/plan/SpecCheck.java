@@ -53,6 +53,10 @@ final class SpecCheck {
             throw refusal("on(" + spec.days()
                     + ") chooses among repeated runs, and this runs once. Add at(LocalTime) or repeat.");
         }
+        if (spec.onExit() != null && (spec.resumption() != null || spec.claim() != null)) {
+            throw refusal("during enters by itself whenever it is started inside, on every replica. Leave out "
+                    + (spec.resumption() != null ? spec.resumption().setting() : "claimedBy") + ".");
+        }
         if (spec.resumption() != null && anchor == null && spec.interval() == null) {
             throw refusal(spec.resumption().setting() + " has nothing to resume. Add at or repeat.");
         }

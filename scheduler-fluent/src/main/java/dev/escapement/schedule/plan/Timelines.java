@@ -65,6 +65,11 @@ record Timelines(ScheduleSpec spec, Instant earliest, Instant after) implements 
         return onDays(new RecurrenceTimeline(anchor.rule()));
     }
 
+    @Override
+    public Timeline during(Anchor.During anchor) {
+        return new DuringTimeline(anchor.market(), earliest, spec.until(), spec.days());
+    }
+
     private long intervalNs() {
         return requireNonNull(spec.interval()).toNanos();
     }

@@ -118,7 +118,9 @@ final class BatchDispatcher implements Dispatcher {
         run.schedule.onDueInBatch(run, latenessNs);
         QueuedRun next = overtaken || !cursor.hasNext() ? null : cursor.next();
         if (next == null || next.epochSecond != run.epochSecond || next.nano != run.nano) {
-            return -1;
+            upcoming = null;
+            // A leftover interrupt must not reach the listeners that planning calls.
+            return Thread.currentThread().isInterrupted() ? SLICE_OVER : -1;
         }
         upcoming = next;
         // The wall clock is dear to read in cold code, and within a slice the monotonic one does as well.

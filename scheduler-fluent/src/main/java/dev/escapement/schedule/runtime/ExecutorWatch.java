@@ -25,7 +25,7 @@ final class ExecutorWatch {
     private final SchedulerRuntime runtime;
     private final ScheduledExecutorService executor;
 
-    /** A Jakarta EE managed executor throws from every method of its life cycle. */
+    /** A Jakarta EE managed executor throws from every method of its life cycle, so only the poll goes on asking. */
     private volatile boolean hidesShutdown;
 
     /** Whether the recovery is in the executor's queue. */
@@ -63,8 +63,16 @@ final class ExecutorWatch {
     }
 
     boolean isShutDown() {
+        return !hidesShutdown && askIsShutDown();
+    }
+
+    private boolean askIsShutDown() {
         try {
-            return !hidesShutdown && executor.isShutdown();
+            boolean shutDown = executor.isShutdown();
+            if (hidesShutdown) {
+                hidesShutdown = false;
+            }
+            return shutDown;
         } catch (RuntimeException notAllowed) {
             hidesShutdown = true;
             return false;
@@ -105,7 +113,7 @@ final class ExecutorWatch {
     }
 
     private void poll() {
-        if (isShutDown()) {
+        if (askIsShutDown()) {
             if (ending == null || !ending.isAlive()) {
                 // Users' listeners must not hold up a thread that every scheduler shares.
                 ending = Daemons.start(this::endSchedules, "escapement-schedule-end");

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.escapement.calendar.BusinessCalendar;
 import dev.escapement.schedule.ScheduleEnd;
 import dev.escapement.schedule.Skip;
+import dev.escapement.schedule.plan.Anchor;
 import dev.escapement.schedule.plan.Occurrence;
 import dev.escapement.schedule.plan.Plan;
 import dev.escapement.schedule.plan.ScheduleSpec;
@@ -61,10 +62,11 @@ final class LiveSchedule<T> {
     private volatile @Nullable Ending ending;
     private volatile int calendarChanges;
 
-    /** Nobody holds it and it is in no queue, for want of memory. Whoever clears this holds it. */
+    /** Nobody holds it and it is in no queue, for want of memory or on the way to its last exit. Whoever clears this holds it. */
     private final AtomicBoolean stalled = new AtomicBoolean();
 
     private long timesQueued;
+    private boolean exitOffered;
 
     /** What was thrown while a run was dealt with, for {@link #proceed} to answer. */
     private @Nullable Throwable troubled;
@@ -149,7 +151,8 @@ final class LiveSchedule<T> {
             }
             run.state = QueuedRun.RAN;
             // Pairs with requestEnd and the handle's completion(), which write and then try to take the schedule.
-            if (ending != null || (endIsAwaited && mayBeOver())) {
+            // After an exit, an entry may be due at the same instant, and must take its place in the order.
+            if (ending != null || run.isExit || (endIsAwaited && mayBeOver())) {
                 planIfDeferred(run);
             }
         }
@@ -173,7 +176,7 @@ final class LiveSchedule<T> {
             clock.read();
             if (!isCurrent(run)) {
                 // Planned here, or a calendar that changes often would keep sending it to the back of a busy pool.
-                next = NextRun.after(runner.previous, plan, clock.shiftNs, clock.wallNow);
+                next = NextRun.after(runner.previous, plan, clock.shiftNs, runtime.clock);
                 clock.read();
             }
             if (next != null && ending == null) {
@@ -203,10 +206,14 @@ final class LiveSchedule<T> {
     }
 
     private boolean mayBeOver() {
-        return spec.isOnce() || spec.until() != null || runner.runCount >= spec.maxRuns();
+        return spec.isOnce()
+                || spec.until() != null
+                || spec.anchor() instanceof Anchor.Following
+                || runner.runCount >= spec.maxRuns();
     }
 
     boolean requestEnd(ScheduleEnd.Reason reason) {
+        endIfOver();
         if (!ENDING.compareAndSet(this, null, new Ending(reason, null))) {
             return false;
         }
@@ -306,7 +313,7 @@ final class LiveSchedule<T> {
             clock.read();
         }
         NextRun next = runner.runCount < spec.maxRuns()
-                ? NextRun.after(runner.previous, plan, clock.shiftNs, clock.wallNow)
+                ? NextRun.after(runner.previous, plan, clock.shiftNs, runtime.clock)
                 : null;
         if (next == null) {
             return null;
@@ -351,7 +358,7 @@ final class LiveSchedule<T> {
     private boolean isUnmoved(QueuedRun run) {
         try {
             Instant wallNow = runtime.clock.instant();
-            return run.next.equals(NextRun.after(runner.previous, plan, 0, wallNow))
+            return run.next.equals(NextRun.after(runner.previous, plan, 0, runtime.clock))
                     && Objects.equals(run.checkTime, CalendarWarnings.check(spec, wallNow, runtime.loggedWarnings));
         } catch (Throwable metAgainWhenPlanning) {
             return false;
@@ -372,6 +379,18 @@ final class LiveSchedule<T> {
     private void finish() {
         ENDING.compareAndSet(this, null, COMPLETED);
         Ending how = requireNonNull(ending);
+        if (executor != null && runner.owesExit() && !exitOffered) {
+            exitOffered = true;
+            // The holder is whoever wins the flag: the executor, or this thread if that refuses.
+            stalled.set(true);
+            try {
+                executor.execute(this::resumeIfStalled);
+            } catch (Throwable refusal) {
+                resumeIfStalled();
+            }
+            return;
+        }
+        runner.exitIfOwed(endTime());
         runner.giveUpClaim();
         ScheduleEnd end = runtime.events.end(handle, how.reason, endTime(), how.cause);
         unregister();

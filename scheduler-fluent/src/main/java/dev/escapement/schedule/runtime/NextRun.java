@@ -3,6 +3,7 @@ package dev.escapement.schedule.runtime;
 import dev.escapement.calendar.CalendarRangeException;
 import dev.escapement.schedule.plan.Occurrence;
 import dev.escapement.schedule.plan.Plan;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -22,15 +23,20 @@ record NextRun(@Nullable Occurrence due, Instant time, long punctualNs) {
      * Null if the plan has no more runs. If it runs off the end of a calendar, the schedule waits for that end, since a
      * reload may come first; but if that is past, or it would wait in vain for years, the exception is passed on.
      */
-    static @Nullable NextRun after(@Nullable Occurrence previous, Plan plan, long shiftNs, Instant wallNow) {
+    static @Nullable NextRun after(@Nullable Occurrence previous, Plan plan, long shiftNs, Clock clock) {
         try {
             Occurrence due = plan.next(previous, shiftNs);
             return due == null ? null : new NextRun(due, due.time(), plan.punctualNs(due));
         } catch (CalendarRangeException beyond) {
+            Instant wallNow = clock.instant();
             Instant lastChance = beyond.rangeEnd()
                     .filter(end -> end.isAfter(wallNow) && end.isBefore(wallNow.plus(LONGEST_WAIT_FOR_DATA)))
                     .orElseThrow(() -> beyond);
             return new NextRun(null, lastChance, 0);
         }
+    }
+
+    boolean isExit() {
+        return due != null && due.role() == Occurrence.Role.EXIT;
     }
 }

@@ -40,6 +40,10 @@ final class PoolDispatcher implements Dispatcher {
                 }
                 caller.lastStarted = first;
                 queue.remove(first);
+                if (!needsOrderedHandOff(first)) {
+                    // A hand-off may block too, in a pool that pushes back.
+                    beforeUserCode();
+                }
                 first.schedule.onDue(first, refusal);
                 if (refusal != null) {
                     break;
@@ -49,6 +53,16 @@ final class PoolDispatcher implements Dispatcher {
             }
         }
         queue.wakeUps.update();
+    }
+
+    private boolean needsOrderedHandOff(QueuedRun run) {
+        try {
+            QueuedRun next = queue.first();
+            return next != null && next.isAtSameTimeAs(run) && next.schedule.spec.executor() != null;
+        } catch (OutOfMemoryError full) {
+            // The run is out of the queue, so it must go on.
+            return true;
+        }
     }
 
     private boolean isSliceOver(QueuedRun last, QueuedRun next, long elapsedNs) {

@@ -51,6 +51,7 @@ final class QueuedRun implements Comparable<QueuedRun> {
     // Copies, so that a search of the queue reads no other object.
     final long epochSecond;
     final int nano;
+    final boolean isExit;
     private final int priority;
     private final long startOrder;
 
@@ -75,8 +76,12 @@ final class QueuedRun implements Comparable<QueuedRun> {
         epochSecond = time.getEpochSecond();
         nano = time.getNano();
         ScheduleSpec spec = schedule.spec;
-        boolean plain = spec.executor() == null && spec.exclusions() == null && schedule.clock.delayLeftNs <= 0;
+        boolean plain = spec.onExit() == null
+                && spec.executor() == null
+                && spec.exclusions() == null
+                && schedule.clock.delayLeftNs <= 0;
         unconditional = plain && schedule.clock.followsWallClock && time.equals(next.time()) ? next.due() : null;
+        isExit = next.isExit();
         punctualNs = Math.min(next.punctualNs(), Long.MAX_VALUE / 2);
         priority = schedule.spec.priority();
         startOrder = schedule.startOrder;
@@ -100,7 +105,7 @@ final class QueuedRun implements Comparable<QueuedRun> {
         return epochSecond == other.epochSecond && nano == other.nano;
     }
 
-    /** The one order: by instant, then priority, then the order of {@code start()}. */
+    /** The one order: by instant, then exits first, then priority, then the order of {@code start()}. */
     @Override
     public int compareTo(QueuedRun other) {
         if (epochSecond != other.epochSecond) {
@@ -108,6 +113,9 @@ final class QueuedRun implements Comparable<QueuedRun> {
         }
         if (nano != other.nano) {
             return nano - other.nano;
+        }
+        if (isExit != other.isExit) {
+            return isExit ? -1 : 1;
         }
         if (priority != other.priority) {
             return priority > other.priority ? -1 : 1;

@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.escapement.timer.Alarm;
 import dev.escapement.timer.TimerService;
 import dev.escapement.timer.internal.Refusable;
+import dev.escapement.timer.internal.TimerAccess;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -25,12 +26,12 @@ final class Recovery implements Runnable, Refusable {
 
     private final SchedulerRuntime runtime;
     private final @Nullable TimerService timer;
-    private final @Nullable Alarm alarm;
     private final long originNanoTime;
 
     /** When it is to run, since the origin. */
     private final AtomicLong dueNs = new AtomicLong(NOT_REQUESTED);
 
+    private volatile @Nullable Alarm alarm;
     private volatile @Nullable Throwable unreported;
     private volatile long quietUntilNanoTime = System.nanoTime();
 
@@ -50,7 +51,8 @@ final class Recovery implements Runnable, Refusable {
         if (cause != null) {
             unreported = cause;
         }
-        if (timer == null || alarm == null) {
+        Alarm current = alarm;
+        if (timer == null || current == null) {
             dueNs.set(0);
             return;
         }
@@ -63,7 +65,7 @@ final class Recovery implements Runnable, Refusable {
             // The last call of setAt wins, so each caller looks again for an earlier request.
             for (setNs = NOT_REQUESTED; dueNs.get() < setNs; ) {
                 setNs = dueNs.get();
-                alarm.setAt(originNanoTime + Math.min(setNs, wantedNs));
+                current.setAt(originNanoTime + Math.min(setNs, wantedNs));
             }
         } catch (RejectedExecutionException | OutOfMemoryError shutDown) {
             // The timer's listener ends the schedules. The error is from making the exception.
@@ -89,6 +91,14 @@ final class Recovery implements Runnable, Refusable {
 
     @Override
     public void run() {
+        try {
+            if (timer != null && TimerAccess.of(timer).handsOff()) {
+                // An alarm's runs never overlap, and this one may go on to a task that blocks.
+                alarm = timer.newAlarm(this);
+            }
+        } catch (OutOfMemoryError full) {
+            // The old one will do.
+        }
         dueNs.set(NOT_REQUESTED);
         try {
             runtime.recover();

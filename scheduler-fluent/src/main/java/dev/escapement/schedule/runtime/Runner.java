@@ -67,7 +67,11 @@ final class Runner<T> {
      */
     void dealWith(NextRun next, RunPreconditions.@Nullable Verdict settled) {
         Occurrence due = next.due();
-        if (due != null && clock.hasReached(due.time()) && !plan.isPastTheEnd(due.time(), clock.shiftNs)) {
+        if (due != null && next.isExit()) {
+            if (clock.hasReached(due.time())) {
+                exit(due);
+            }
+        } else if (due != null && clock.hasReached(due.time()) && !plan.isPastTheEnd(due.time(), clock.shiftNs)) {
             chooseAndJudge(due, settled);
         }
     }
@@ -91,7 +95,8 @@ final class Runner<T> {
             skip(verdict.reason(), chosen, chosen, 1, verdict.cause());
         } else if (clock.hasReached(chosen.time()) && (preconditions.claimed != null || !schedule.isEnding())) {
             // A claim that is won has its run, since no other replica will. After a step back, it is planned again.
-            run(chosen, events.run(schedule.handle, runCount + 1, clock.onWallClock(chosen), clock.wallNow), 0);
+            Occurrence made = plan.spec.onExit() == null ? chosen : chosen.as(Occurrence.Role.ENTERED, chosen.time());
+            run(made, events.run(schedule.handle, runCount + 1, clock.onWallClock(chosen), clock.wallNow), 0);
             preconditions.claimed = null;
         }
     }
@@ -126,6 +131,29 @@ final class Runner<T> {
     /** See {@link LiveSchedule#fetch}. The result only keeps the reads from being optimised away. */
     boolean fetch() {
         return runCount == 0 && job.runnable instanceof Callable;
+    }
+
+    boolean owesExit() {
+        return previous != null && previous.role() == Occurrence.Role.ENTERED;
+    }
+
+    /** For a schedule that is ending. */
+    void exitIfOwed(Instant now) {
+        if (owesExit()) {
+            clock.wallNow = now;
+            exit(requireNonNull(previous).as(Occurrence.Role.EXIT, now));
+        }
+    }
+
+    private void exit(Occurrence exit) {
+        Run run = events.run(schedule.handle, runCount, exit, clock.wallNow);
+        previous = exit;
+        try {
+            requireNonNull(plan.spec.onExit()).run();
+        } catch (Throwable failure) {
+            lastFailure = failure;
+            listeners.failed(run, failure);
+        }
     }
 
     /** Reports a run whose claim was won, if the schedule is ending without it. */

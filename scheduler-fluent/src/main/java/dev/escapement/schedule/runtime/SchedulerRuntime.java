@@ -92,6 +92,7 @@ public final class SchedulerRuntime implements TimerListener {
 
     /** A snapshot, in order of task id. */
     public List<ScheduleHandle<?>> live() {
+        snapshot().forEach(LiveSchedule::endIfOver);
         return snapshot().stream()
                 .<ScheduleHandle<?>>map(schedule -> schedule.handle)
                 .toList();
@@ -127,10 +128,14 @@ public final class SchedulerRuntime implements TimerListener {
                 && TimerAccess.of(requireNonNull(timerOnOwnClock)).skipAheadTo(queue.clock.nanoTimeOf(first.time));
     }
 
-    Future<?> scheduleAt(Runnable task, long dueNanoTime) {
-        return timerOnOwnClock != null
-                ? timerOnOwnClock.scheduleAt(task, dueNanoTime)
-                : executor.schedule(task, dueNanoTime - monotonicClock.nanoTime(), NANOSECONDS);
+    /** Only a foreign executor is held to the longest wait. */
+    Future<?> scheduleAt(Runnable task, long dueNanoTime, long longestWaitNs) {
+        if (timerOnOwnClock != null) {
+            return timerOnOwnClock.scheduleAt(task, dueNanoTime);
+        }
+        long waitNs = dueNanoTime - monotonicClock.nanoTime();
+        return executor.schedule(
+                task, executor instanceof TimerService ? waitNs : Math.min(waitNs, longestWaitNs), NANOSECONDS);
     }
 
     /** If this throws, {@link #remove} undoes it. */
@@ -169,6 +174,9 @@ public final class SchedulerRuntime implements TimerListener {
         } catch (RejectedExecutionException full) {
             recovery.requestSoon(full);
         }
+        // Both before either stands in, which may run a task that blocks. One that fails asks for another recovery.
+        wallQueue.wakeUps.update();
+        monotonicQueue.wakeUps.update();
         wallQueue.wakeUps.standIn();
         monotonicQueue.wakeUps.standIn();
     }

@@ -1,5 +1,7 @@
 package dev.escapement.schedule.runtime;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import dev.escapement.schedule.plan.Lines;
 import dev.escapement.timer.internal.Prewarmable;
 import dev.escapement.timer.internal.Refusable;
@@ -16,9 +18,17 @@ import org.jspecify.annotations.Nullable;
  * Thread-safe, with no lock.
  */
 final class WakeUps {
+    private static final long FIRST_WAIT_NS = SECONDS.toNanos(1);
+
     private final SchedulerRuntime runtime;
     private final RunQueue queue;
     private final AtomicReference<@Nullable WakeUp> pending = new AtomicReference<>();
+
+    /**
+     * A JDK executor keeps a cancelled task until it is due, and a frequent schedule cancels a distant one's wake-up at
+     * every run. So on a foreign executor a long wait is made in steps that double. A lost update only costs a step.
+     */
+    private volatile long longestWaitNs = FIRST_WAIT_NS;
 
     WakeUps(SchedulerRuntime runtime, RunQueue queue) {
         this.runtime = runtime;
@@ -103,7 +113,7 @@ final class WakeUps {
 
         private void submit() {
             try {
-                future = runtime.scheduleAt(this, queue.clock.nanoTimeOf(time));
+                future = runtime.scheduleAt(this, queue.clock.nanoTimeOf(time), longestWaitNs);
             } catch (Throwable refusal) {
                 pending.compareAndSet(this, null);
                 throw refusal;
@@ -116,6 +126,7 @@ final class WakeUps {
 
         private void cancel() {
             cancelled = true;
+            longestWaitNs = FIRST_WAIT_NS;
             Future<?> submitted = future;
             try {
                 if (submitted != null) {
@@ -144,6 +155,10 @@ final class WakeUps {
 
         private void wake(@Nullable Throwable refusal) {
             if (pending.compareAndSet(this, null)) {
+                long waitedNs = longestWaitNs;
+                if (waitedNs < Long.MAX_VALUE / 2) {
+                    longestWaitNs = 2 * waitedNs;
+                }
                 try {
                     queue.dispatcher.dispatch(this, refusal);
                 } catch (Throwable failure) {

@@ -94,6 +94,11 @@ public final class ScheduleText {
         }
 
         @Override
+        public String during(Anchor.During anchor) {
+            return "during " + anchor.market().name();
+        }
+
+        @Override
         public String following(Anchor.Following anchor) {
             return "following " + Phrases.describe(anchor.rule(), "a custom rule");
         }

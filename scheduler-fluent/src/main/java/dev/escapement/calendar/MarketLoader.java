@@ -1,0 +1,184 @@
+package dev.escapement.calendar;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.escapement.calendar.io.DateExpression;
+import dev.escapement.calendar.io.Line;
+import dev.escapement.calendar.io.MarketFile;
+import dev.escapement.calendar.io.MarketFileParser;
+import dev.escapement.calendar.markets.BuiltInMarkets;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.DayOfWeek;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Tells a builder what a market file says. */
+final class MarketLoader implements DateExpression.Days {
+    private final MarketFile file;
+    private final CalendarBuilder builder;
+    private final Definition soFar;
+    private final DateRange range;
+
+    /** A change of hours, once its rule has become a date. */
+    private record HoursChange(LocalDate from, MarketFile.Hours line) {}
+
+    private MarketLoader(MarketFile file) {
+        this.file = file;
+        builder = new CalendarBuilder(file.id(), file.zone());
+        soFar = builder.soFar();
+        MarketFile.Range given = file.range();
+        if (given.last().isBefore(given.first())
+                || given.last().getYear() - given.first().getYear() > CalendarBuilder.MOST_YEARS) {
+            throw given.line()
+                    .error("a range runs forwards, for at most " + CalendarBuilder.MOST_YEARS
+                            + " years. Correct its dates");
+        }
+        range = new DateRange(given.first(), given.last());
+    }
+
+    static BusinessCalendar builtIn(String id) {
+        MarketFile file = MarketFileParser.parse("the built-in " + id, BuiltInMarkets.textOf(id));
+        CalendarBuilder builder = new MarketLoader(file).load();
+        builder.setBuiltInId(id);
+        return file.hours().isEmpty() ? builder.buildBusiness() : builder.buildExchange();
+    }
+
+    static CalendarBuilder read(Path path) throws IOException {
+        try (InputStream in = Files.newInputStream(path)) {
+            Source source = Source.decode(in, path.toString(), null);
+            if (!source.warnings.isEmpty()) {
+                throw source.error("it is not UTF-8. Save it as CSV UTF-8");
+            }
+            return new MarketLoader(MarketFileParser.parse(path.toString(), source.text())).load();
+        } catch (Line.BadLine mistake) {
+            throw new HolidayFileException(requireNonNull(mistake.getMessage()));
+        }
+    }
+
+    private CalendarBuilder load() {
+        builder.covering(range.first(), range.last());
+        builder.setBuiltInId(file.extended());
+        if (file.announcedThrough() != null) {
+            builder.announcedThrough(file.announcedThrough());
+        }
+        for (MarketFile.Week week : file.weeks()) {
+            DayOfWeek[] days = week.days().toArray(new DayOfWeek[0]);
+            builder.tradingWeekFrom(requireNonNullElse(week.from(), LocalDate.MIN), days[0], days);
+        }
+        addPhases(addHours());
+        file.days().forEach(this::addDays);
+        builder.dropDaysOutsideRange();
+        return builder;
+    }
+
+    /** Returns the date from which the phases no longer go with the hours. */
+    private LocalDate addHours() {
+        List<HoursChange> changes = new ArrayList<>();
+        LocalDate outdated = LocalDate.MAX;
+        for (MarketFile.Hours line : file.hours()) {
+            if (line.from() == null) {
+                // Hours for the whole range replace those of an extended file's eras.
+                changes.replaceAll(earlier -> new HoursChange(earlier.from, without(earlier.line, line.days())));
+            }
+            for (LocalDate from : line.from() == null ? List.of(LocalDate.MIN) : datesOf(line.from(), line.line())) {
+                changes.add(new HoursChange(from, line));
+                outdated = line.outdatesPhases() && from.isBefore(outdated) ? from : outdated;
+            }
+        }
+        changes.sort(Comparator.comparing(HoursChange::from));
+        changes.forEach(change -> builder.hoursFrom(change.from, change.line.days(), change.line.hours()));
+        return outdated;
+    }
+
+    private static MarketFile.Hours without(MarketFile.Hours hours, Set<DayOfWeek> days) {
+        Set<DayOfWeek> left = new HashSet<>(hours.days());
+        left.removeAll(days);
+        return new MarketFile.Hours(hours.line(), hours.from(), left, hours.hours(), hours.outdatesPhases());
+    }
+
+    private void addPhases(LocalDate unknownFrom) {
+        Map<Phase, NavigableMap<LocalDate, MarketFile.PhaseTimes>> times = new EnumMap<>(Phase.class);
+        for (MarketFile.PhaseTimes each : file.phases()) {
+            times.computeIfAbsent(each.phase(), phase -> new TreeMap<>()).put(each.from(), each);
+        }
+        builder.setPhases(new Phases(times, file.halfDayClose(), unknownFrom));
+    }
+
+    private void addDays(MarketFile.Day line) {
+        // A rule passes over the years in which it does not fit; a date that does not is a mistake.
+        boolean lenient = line.dates().isYearly() || line.inherited();
+        for (LocalDate date : datesOf(line.dates(), line.line())) {
+            if (!range.contains(date) && !lenient) {
+                throw line.line().error(date + " is outside the range, " + range + ". Lengthen the \"range\" line");
+            }
+            SpecialDay day = dayOf(line, date);
+            if ((day.isShortened() || day.isHolidaySession()) && !soFar.trades(date)) {
+                if (lenient) {
+                    continue;
+                }
+                throw line.line()
+                        .error(
+                                date
+                                        + " is not a trading day, so it has no hours to change. Put an \"open\" line before this one");
+            }
+            builder.add(day);
+            try {
+                if (day.kind() != SpecialDay.Kind.CLOSED && range.contains(date)) {
+                    soFar.hoursOn(date);
+                }
+            } catch (IllegalArgumentException doesNotFit) {
+                throw line.line()
+                        .error("on " + date + " that is not within the regular hours, " + soFar.regularHours(date)
+                                + ". For other hours, use an \"open\" line");
+            }
+        }
+    }
+
+    private static SpecialDay dayOf(MarketFile.Day line, LocalDate date) {
+        return switch (line.kind()) {
+            case CLOSED -> SpecialDay.closed(date, line.name());
+            case EARLY_CLOSE -> SpecialDay.shortened(date, null, line.time(), line.name());
+            case LATE_OPEN -> SpecialDay.shortened(date, line.time(), null, line.name());
+            case OPEN -> SpecialDay.trading(date, line.hours(), line.name());
+            case HOLIDAY_SESSION -> SpecialDay.holidaySession(date, line.time(), line.name());
+        };
+    }
+
+    private List<LocalDate> datesOf(DateExpression dates, Line line) {
+        try {
+            return dates.datesIn(range.first().getYear(), range.last().getYear(), this);
+        } catch (IllegalArgumentException mistake) {
+            throw line.error(mistake.getMessage());
+        }
+    }
+
+    @Override
+    public boolean isBusinessDay(LocalDate date) {
+        return soFar.isBusinessDay(date);
+    }
+
+    @Override
+    public boolean isHoliday(LocalDate date) {
+        SpecialDay day = soFar.specialDays().get(date);
+        return day != null && day.kind() == SpecialDay.Kind.CLOSED;
+    }
+
+    @Override
+    public List<LocalDate> holidaysIn(int year) {
+        return soFar.specialDays().subMap(LocalDate.of(year, 1, 1), LocalDate.of(year + 1, 1, 1)).keySet().stream()
+                .filter(this::isHoliday)
+                .toList();
+    }
+}

@@ -1,0 +1,47 @@
+package dev.escapement.calendar.io;
+
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** One statement of a market file: a keyword and its values, none of them blank at the end. */
+public record Line(String file, long number, List<String> cells) {
+    private static final int LONGEST_QUOTED = 200;
+
+    /** Something is wrong with a market file. The message names the place and the cure. */
+    public static final class BadLine extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        BadLine(String message) {
+            super(message.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", " "));
+        }
+    }
+
+    String keyword() {
+        return cells.get(0).toLowerCase(Locale.ROOT).replace(' ', '-').replace('_', '-');
+    }
+
+    /** Counting from 1. Empty if it is missing. */
+    String value(int position) {
+        return position < cells.size() ? cells.get(position) : "";
+    }
+
+    /** Checks the number of values. */
+    Line shaped(int least, int most, String example) {
+        if (cells.size() - 1 < least || cells.size() - 1 > most) {
+            throw new IllegalArgumentException("it has " + (cells.size() - 1) + " value(s). Write it like " + example
+                    + ", with quotes around a value that has a comma");
+        }
+        return this;
+    }
+
+    public BadLine error(@Nullable String problem) {
+        String text = String.valueOf(problem);
+        return new BadLine(file + ", line " + number + ", \"" + brief(String.join(",", cells)) + "\": " + text
+                + (text.endsWith(".") ? "" : "."));
+    }
+
+    static String brief(String text) {
+        return text.length() > LONGEST_QUOTED ? text.substring(0, LONGEST_QUOTED) + "..." : text;
+    }
+}

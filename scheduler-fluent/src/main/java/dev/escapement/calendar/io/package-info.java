@@ -1,0 +1,5 @@
+/** Reads market files. It knows nothing of how a calendar is built. */
+@NullMarked
+package dev.escapement.calendar.io;
+
+import org.jspecify.annotations.NullMarked;

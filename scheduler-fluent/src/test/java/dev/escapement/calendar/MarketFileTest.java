@@ -1,0 +1,231 @@
+package dev.escapement.calendar;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.Year;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class MarketFileTest {
+    private static final String HEAD =
+            "format,1\nid,OWN\nzone,Asia/Shanghai\nrange,2026-01-01,2027-12-31\nhours,09:00-15:00\n";
+
+    @TempDir
+    Path directory;
+
+    private CalendarBuilder read(String text) throws IOException {
+        return read(text.getBytes(UTF_8));
+    }
+
+    private CalendarBuilder read(byte[] bytes) throws IOException {
+        return Calendars.read(Files.write(directory.resolve("own.csv"), bytes));
+    }
+
+    private static List<SpecialDay> daysOf(BusinessCalendar calendar) {
+        return Calendars.specialDays(calendar, calendar.firstDate(), calendar.lastDate());
+    }
+
+    /** Format 1 is stored by users: this file must open the same in every release. */
+    @Test
+    void everyKindOfLineInFormatOne() throws IOException {
+        ExchangeCalendar market = read("""
+                # A comment, with "quotes.
+                format,1
+                id,OWN
+                name,"Our exchange, futures"
+                aliases,OURS
+                zone,Asia/Shanghai
+                range,2026-01-01,2026-12-31
+                announced,none
+                source,Our notice
+                note,Anything
+                week,Sun-Thu
+                week,Mon-Fri,2026-02-01
+                hours,09:00-11:30 13:30-15:00
+                hours,09:00-15:00 night 21:00-02:30 no-night-before-holidays,2026-10-01
+                hours,unknown,2026-11-01,Fri
+                hours,eve 23:55-15:00 opening-in Asia/Tokyo,1st Tue of Dec from 2026
+                half-day,11:30
+                phase,closing-auction,14:57-15:00,11:27-11:30
+                phase,on-close-orders,14:57,none,2026-03-01
+                closed,Jan 1,New Year
+                closed,2026-02-16 to 2026-02-17 2026-02-19
+                early-close,2026-04-03,Half day,11:30
+                late-open,2026-04-07,Late,10:00
+                open,2026-04-11,Drill,10:00-11:00
+                open,2026-04-12
+                holiday-session,2026-05-01,Labour Day,11:00
+                """).buildExchange();
+        assertThat(Stream.of(
+                                "01-01", "01-02", "01-04", "02-06", "02-17", "02-18", "04-03", "04-07", "04-11",
+                                "04-12", "05-01", "11-05", "12-02")
+                        .map(date -> WindowsTest.hours(market, "2026-" + date)))
+                .containsExactly(
+                        "none",
+                        "none",
+                        "09:00-11:30 13:30-15:00",
+                        "09:00-11:30 13:30-15:00",
+                        "none",
+                        "09:00-11:30 13:30-15:00",
+                        "09:00-11:30",
+                        "10:00-11:30 13:30-15:00",
+                        "10:00-11:00",
+                        "09:00-11:30 13:30-15:00",
+                        "09:00-11:00",
+                        "21:00-02:30 09:00-15:00",
+                        "22:55-15:00");
+        assertThat(market.announcedThrough()).isEqualTo(Year.of(2025));
+        assertThat(market.isBusinessDay(LocalDate.of(2026, 5, 1))).isFalse();
+        assertThatThrownBy(() -> market.session(LocalDate.of(2026, 11, 6))).hasMessageContaining("unknown");
+        assertThat(WindowsTest.hours(market.phase(Phase.CLOSING_AUCTION), "2026-04-03"))
+                .isEqualTo("11:27-11:30");
+        assertThat(WindowsTest.hours(market.phase(Phase.ON_CLOSE_ORDERS), "2026-04-03"))
+                .isEqualTo("none");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            Dec 25                                 | 2026-12-25
+            december 25 SAT->FRI Sun->Mon          | 2026-12-25 2027-12-24
+            Jan 1 -1                               | 2026-12-31 2027-12-31
+            Feb 29                                 | ''
+            5th Mon of Mar                         | 2026-03-30 2027-03-29
+            5th Mon of Feb                         | ''
+            last Monday of May                     | 2026-05-25 2027-05-31
+            Easter -2                              | 2026-04-03 2027-03-26
+            Orthodox Easter +1                     | 2026-04-13 2027-05-03
+            March equinox in Japan                 | 2026-03-20
+            Jul 4 or next business day             | 2026-07-06 2027-07-05
+            Jul 4 or previous business day         | 2026-07-03 2027-07-02
+            Jul 4 or next Saturday or business day | 2027-07-05
+            May 24 back to Mon                     | 2026-05-18 2027-05-24
+            Jun 19 forward to Fri until 2026       | 2026-06-19
+            Jul 2 if Mon-Thu                       | 2026-07-02
+            Jun 1 from 2027                        | 2027-06-01
+            Jun 1 in 2020-2027 except 2027         | 2026-06-01
+            """)
+    void aRuleGivesItsWeekdays(String rule, String dates) throws IOException {
+        assertThat(daysOf(read(HEAD + "closed," + rule).buildBusiness()).stream()
+                        .map(day -> day.date().toString())
+                        .collect(Collectors.joining(" ")))
+                .isEqualTo(dates);
+    }
+
+    @Test
+    void easterIsRightInOtherCenturies() throws IOException {
+        BusinessCalendar calendar =
+                read("format,1\nid,E\nzone,UTC\nrange,1818-01-01,2285-12-31\nweek,Sun\nclosed,Easter")
+                        .buildBusiness();
+        assertThat(Stream.of("1818-03-22", "1943-04-25", "1954-04-18", "1981-04-19", "2285-03-22")
+                        .map(LocalDate::parse))
+                .noneMatch(calendar::isBusinessDay);
+    }
+
+    @Test
+    void aFileExtendsABuiltInMarketWithNextYearsDays() throws IOException {
+        ExchangeCalendar nse = Calendars.exchange("XNSE");
+        ExchangeCalendar longer =
+                read("format,1\nextends,nse\nrange,,2027-12-31\nannounced,2027\nclosed,2027-03-22,Holi\nopen,2027-04-14\n")
+                        .buildExchange();
+        assertThat(Calendars.specialDays(longer, nse.firstDate(), nse.lastDate()))
+                .isEqualTo(daysOf(nse));
+        assertThat(Stream.of("01-26", "03-22", "03-23", "04-14")
+                        .map(date -> longer.isBusinessDay(LocalDate.parse("2027-" + date))))
+                .containsExactly(false, false, true, true);
+        assertThat(WindowsTest.hours(longer.phase(Phase.CLOSING_AUCTION), "2027-03-23"))
+                .isEqualTo("15:15-15:35");
+        assertThat(longer.name() + longer.announcedThrough()).isEqualTo("XNSE2027");
+        LiveExchangeCalendar live = LiveExchangeCalendar.of(nse);
+        live.reload(longer);
+        assertThat(live.lastDate()).isEqualTo("2027-12-31");
+    }
+
+    @Test
+    void anExtensionMayNarrowTheRangeAndReplaceTheHours() throws IOException {
+        ExchangeCalendar own = read("format,1\nextends,XTKS\nid,MINE\nrange,2020-01-01,2026-12-31\nhours,08:45-15:45")
+                .buildExchange();
+        assertThat(Stream.of("2020-06-01", "2026-06-01").map(date -> WindowsTest.hours(own, date)))
+                .containsOnly("08:45-15:45");
+        assertThatThrownBy(() -> own.phase(Phase.CONTINUOUS)).hasMessageContaining("have been amended");
+    }
+
+    @Test
+    void aFileAsPeopleSaveItReadsTheSame() throws IOException {
+        String clean = HEAD + "closed,Dec 25,Noël\nearly-close,Dec 24,Eve,13:00\n";
+        List<byte[]> saved = List.of(
+                ("\uFEFF" + clean.replace("\n", ",,\r\n") + ",,,\r\n").getBytes(UTF_8),
+                clean.replace(',', ';').getBytes(UTF_8),
+                clean.replace(',', '\t').getBytes(StandardCharsets.UTF_16),
+                clean.replace(",", " , ")
+                        .replace("\n", "\n\n  ")
+                        .replace("closed", "Closed")
+                        .replace("13:00", "13:00:00")
+                        .getBytes(UTF_8),
+                clean.replaceAll("[^,\n]+", "\"$0\"")
+                        .replace("09:00-", "9:00 \u2013 ")
+                        .getBytes(UTF_8));
+        for (byte[] bytes : saved) {
+            assertThat(daysOf(read(bytes).buildExchange()))
+                    .isEqualTo(daysOf(read(clean).buildExchange()));
+        }
+        assertThatThrownBy(() -> read(clean.getBytes(StandardCharsets.ISO_8859_1)))
+                .hasMessageContaining("Save it as CSV UTF-8");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            holiday,Dec 25                     | "holiday" is not a keyword
+            closed,25/12/2026                  | Write it like 2027-12-31
+            closed,25-Dec                      | format the column as text
+            closed,2026-02-30                  | a day that exists
+            closed,2028-01-03                  | Lengthen the "range" line
+            closed,2026-03-01 to 2026-02-01    | earlier date first
+            closed,Dec 32                      | a day of that month
+            closed,Dec 25 observed             | "observed" is not a step
+            closed,Dec 25 if                   | days of the week
+            closed,Dec 25 from 27              | Write it like 2027
+            closed,3rd Mon of Smarch           | is not a month
+            closed,Dec 25,Christmas, observed  | quotes around a value that has a comma
+            closed,Dec 24,13:00                | a closed day has no time
+            closed,Dec 25,"Christmas           | quotation mark
+            early-close,Dec 24,Eve             | Write it like early-close
+            early-close,Dec 24,Eve,1pm         | Write it like 13:00
+            early-close,Dec 24,Eve,16:00       | not within the regular hours, 09:00-15:00
+            early-close,2026-01-03,Eve,13:00   | not a trading day
+            hours,17:00-16:00                  | begin with "eve"
+            hours,09:00-15:00 lunch            | "lunch" is not part of hours
+            week,Mo-Fr                         | a day of the week
+            zone,UTC                           | line 3 has said that already
+            extends,XNSY                       | The nearest are XNYS
+            phase,auction,15:00                | is not a phase
+            phase,continuous,9:00-15:00,9:00-12:00 | half-day,13:00
+            """)
+    void aBadLineGetsTheFileTheLineAndTheCure(String line, String cure) {
+        assertThatThrownBy(() -> read(HEAD + "# comment\n\n" + line + "\nnote,last\n"))
+                .isInstanceOf(HolidayFileException.class)
+                .hasMessageContainingAll("own.csv, line 8", cure);
+    }
+
+    @Test
+    void aFileThatIsNotAWholeMarketIsRefused() {
+        assertThatThrownBy(() -> read("date,name\n2026-12-25,Christmas")).hasMessageContaining("use HolidayFile.read");
+        assertThatThrownBy(() -> read(HEAD.replace("format,1", "format,2"))).hasMessageContaining("format 1 only");
+        assertThatThrownBy(() -> read("format,1\nid,OWN")).hasMessageContaining("zone,America/New_York");
+        assertThatThrownBy(() -> read(HEAD.replace("2027-12-31", "9999-12-31")))
+                .hasMessageContaining("at most 500 years");
+        assertThatThrownBy(() -> read(HEAD + "closed,Dec 25\n".repeat(20_000)))
+                .hasMessageContaining("over 20000 statements");
+    }
+}
