@@ -9,9 +9,7 @@ import dev.escapement.schedule.plan.Anchor;
 import dev.escapement.schedule.plan.Occurrence;
 import dev.escapement.schedule.plan.Plan;
 import dev.escapement.schedule.plan.ScheduleSpec;
-import dev.escapement.schedule.plan.Times;
 import java.time.Instant;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -56,6 +54,7 @@ final class LiveSchedule<T> {
     volatile boolean endIsAwaited;
 
     private final SchedulerRuntime runtime;
+    private final RunPlanner planner;
     private final @Nullable Executor executor;
     private final Runnable onCalendarChange = this::onCalendarChange;
 
@@ -65,7 +64,6 @@ final class LiveSchedule<T> {
     /** Nobody holds it and it is in no queue, for want of memory or on the way to its last exit. Whoever clears this holds it. */
     private final AtomicBoolean stalled = new AtomicBoolean();
 
-    private long timesQueued;
     private boolean exitOffered;
 
     /** What was thrown while a run was dealt with, for {@link #proceed} to answer. */
@@ -80,6 +78,7 @@ final class LiveSchedule<T> {
         clock = new ScheduleClock(runtime, spec);
         plan = new Plan(spec, clock.startTime);
         runner = new Runner<>(this, runtime.events, plan, clock, job);
+        planner = new RunPlanner(runtime, this);
     }
 
     /** If this throws, it has left nothing behind. */
@@ -91,7 +90,7 @@ final class LiveSchedule<T> {
             for (BusinessCalendar calendar : spec.calendars()) {
                 calendar.addChangeListener(onCalendarChange);
             }
-            first = planNext();
+            first = planner.next(queued, calendarChanges);
             if (first != null) {
                 // After the watch has begun, so that a shutdown is either seen here or ends the schedule.
                 if (runtime.executorWatch.isShutDown()) {
@@ -281,7 +280,7 @@ final class LiveSchedule<T> {
         while (true) {
             QueuedRun run;
             try {
-                run = isEnding() ? null : planNext();
+                run = isEnding() ? null : planner.next(queued, calendarChanges);
             } catch (Throwable failure) {
                 return failure;
             }
@@ -304,36 +303,6 @@ final class LiveSchedule<T> {
         }
     }
 
-    /** Null if there is no more to do. */
-    private @Nullable QueuedRun planNext() {
-        int changes = calendarChanges;
-        QueuedRun last = queued;
-        boolean changed = last == null || last.calendarChanges != changes;
-        if (changed && last != null) {
-            clock.read();
-        }
-        NextRun next = runner.runCount < spec.maxRuns()
-                ? NextRun.after(runner.previous, plan, clock.shiftNs, runtime.clock)
-                : null;
-        if (next == null) {
-            return null;
-        }
-        Instant checkTime = last == null ? null : last.checkTime;
-        if (changed || (checkTime != null && !clock.wallNow.isBefore(checkTime))) {
-            checkTime = CalendarWarnings.check(spec, clock.wallNow, runtime.loggedWarnings);
-        }
-        Instant time = checkTime == null ? next.time() : Times.earlier(next.time(), clock.fromWallTime(checkTime));
-        boolean onWallClock = clock.waitsOnWallClock(time);
-        return new QueuedRun(
-                this,
-                onWallClock ? runtime.wallQueue : runtime.monotonicQueue,
-                onWallClock ? time : clock.monotonicTimeOf(time),
-                next,
-                checkTime,
-                changes,
-                timesQueued++);
-    }
-
     /** After letting go. Pairs with the requests, which are written before their attempt to take the schedule. */
     private boolean takeBackForRequest(QueuedRun run) {
         if (isEnding() && run.withdraw()) {
@@ -346,23 +315,13 @@ final class LiveSchedule<T> {
     /** A run that a change has not moved is left in its queue, since taking it out might cost it its place in the order. */
     private boolean takeBackIfMoved(QueuedRun run) {
         int changes = calendarChanges;
-        if (run.state == QueuedRun.WAITING && isUnmoved(run)) {
+        if (run.state == QueuedRun.WAITING && planner.isUnmoved(run)) {
             run.calendarChanges = changes;
         } else if (run.move(QueuedRun.WAITING, QueuedRun.WITHDRAWN)) {
             dequeue(run);
             return true;
         }
         return false;
-    }
-
-    private boolean isUnmoved(QueuedRun run) {
-        try {
-            Instant wallNow = runtime.clock.instant();
-            return run.next.equals(NextRun.after(runner.previous, plan, 0, runtime.clock))
-                    && Objects.equals(run.checkTime, CalendarWarnings.check(spec, wallNow, runtime.loggedWarnings));
-        } catch (Throwable metAgainWhenPlanning) {
-            return false;
-        }
     }
 
     private static void dequeue(QueuedRun run) {
