@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class CalendarRangeException extends DateTimeException {
     private static final long serialVersionUID = 1;
 
-    /** The first instant after the range, or null if the question was about any other day. */
+    /** Null if the question was about a day before the range. */
     private final @Nullable Instant end;
 
     CalendarRangeException(String message, @Nullable Instant end) {
@@ -17,7 +17,7 @@ public final class CalendarRangeException extends DateTimeException {
         this.end = end;
     }
 
-    /** {@return the instant at which the range ends, if the day was after the range} */
+    /** {@return the instant at which the range ends, if the day was after it; or the start of a day with unknown hours} */
     public Optional<Instant> rangeEnd() {
         return Optional.ofNullable(end);
     }

@@ -16,7 +16,7 @@ record Coverage(
                 ? "Load data for that day, and extend the range with covering(...)."
                 : "To go further, give Calendars.read a market file with the lines \"format,1\" and \"extends,"
                         + builtInId
-                        + "\", a longer \"range,FIRST,LAST\" and the announced days; or amend it with covering(...).";
+                        + "\", a longer \"range,FIRST,LAST\" and the announced days.";
         return new CalendarRangeException(
                 "Calendar " + name + " covers " + what + range + ", but was asked about " + asked + ". " + cure,
                 after ? range.last().plusDays(1).atStartOfDay(zone).toInstant() : null);

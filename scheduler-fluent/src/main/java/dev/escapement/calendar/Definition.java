@@ -135,8 +135,8 @@ record Definition(
         return new CalendarRangeException(
                 "The " + what + " of " + name + " are unknown for "
                         + date.getDayOfWeek().getDisplayName(TextStyle.FULL, Locale.ENGLISH) + " " + date
-                        + ". Leave that day out, or give them in a market file.",
-                null);
+                        + ". Leave that day out with a schedule's on(...), or give them in a market file.",
+                date.atStartOfDay(zone).toInstant());
     }
 
     Coverage coverage() {

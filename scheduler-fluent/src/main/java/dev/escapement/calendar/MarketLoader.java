@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -32,7 +33,17 @@ final class MarketLoader implements DateExpression.Days {
     private final DateRange range;
 
     /** A change of hours, once its rule has become a date. */
-    private record HoursChange(LocalDate from, MarketFile.Hours line) {}
+    private record HoursChange(LocalDate from, Set<DayOfWeek> days, MarketFile.Hours line) {
+        /** Hours for the whole range replace every era's, and an extension's replace the inherited ones that follow. */
+        HoursChange replacedBy(LocalDate date, MarketFile.Hours later) {
+            if (!date.equals(LocalDate.MIN) && !(line.inherited() && from.isAfter(date))) {
+                return this;
+            }
+            Set<DayOfWeek> left = new HashSet<>(days);
+            left.removeAll(later.days());
+            return new HoursChange(from, left, line);
+        }
+    }
 
     private MarketLoader(MarketFile file) {
         this.file = file;
@@ -80,6 +91,7 @@ final class MarketLoader implements DateExpression.Days {
         addPhases(addHours());
         file.days().forEach(this::addDays);
         builder.dropDaysOutsideRange();
+        file.phases().forEach(this::checkFitsTheSession);
         return builder;
     }
 
@@ -88,24 +100,17 @@ final class MarketLoader implements DateExpression.Days {
         List<HoursChange> changes = new ArrayList<>();
         LocalDate outdated = LocalDate.MAX;
         for (MarketFile.Hours line : file.hours()) {
-            if (line.from() == null) {
-                // Hours for the whole range replace those of an extended file's eras.
-                changes.replaceAll(earlier -> new HoursChange(earlier.from, without(earlier.line, line.days())));
-            }
             for (LocalDate from : line.from() == null ? List.of(LocalDate.MIN) : datesOf(line.from(), line.line())) {
-                changes.add(new HoursChange(from, line));
+                if (from.equals(LocalDate.MIN) || !line.inherited()) {
+                    changes.replaceAll(other -> other.replacedBy(from, line));
+                }
+                changes.add(new HoursChange(from, line.days(), line));
                 outdated = line.outdatesPhases() && from.isBefore(outdated) ? from : outdated;
             }
         }
         changes.sort(Comparator.comparing(HoursChange::from));
-        changes.forEach(change -> builder.hoursFrom(change.from, change.line.days(), change.line.hours()));
+        changes.forEach(change -> builder.hoursFrom(change.from, change.days, change.line.hours()));
         return outdated;
-    }
-
-    private static MarketFile.Hours without(MarketFile.Hours hours, Set<DayOfWeek> days) {
-        Set<DayOfWeek> left = new HashSet<>(hours.days());
-        left.removeAll(days);
-        return new MarketFile.Hours(hours.line(), hours.from(), left, hours.hours(), hours.outdatesPhases());
     }
 
     private void addPhases(LocalDate unknownFrom) {
@@ -114,6 +119,34 @@ final class MarketLoader implements DateExpression.Days {
             times.computeIfAbsent(each.phase(), phase -> new TreeMap<>()).put(each.from(), each);
         }
         builder.setPhases(new Phases(times, file.halfDayClose(), unknownFrom));
+    }
+
+    /** Tries a phase on a regular day of its first week, since one that never happens would go unnoticed. */
+    private void checkFitsTheSession(MarketFile.PhaseTimes times) {
+        Definition definition = builder.soFar();
+        if (definition.hours().isEmpty()) {
+            throw times.line().error("a phase needs regular hours. Add a line like \"hours,09:30-16:00\"");
+        }
+        LocalDate first = Collections.max(
+                List.of(times.from(), range.first(), definition.hours().firstKey()));
+        for (LocalDate date = first;
+                date.isBefore(first.plusWeeks(1))
+                        && date.isBefore(definition.phases().unknownFrom());
+                date = date.plusDays(1)) {
+            Session session = definition.specialDays().containsKey(date) || definition.regularHours(date) == null
+                    ? null
+                    : definition.session(date);
+            if (session != null) {
+                List<Session.Segment> segments = definition.phases().segmentsOf(times.phase(), session, definition);
+                boolean opens = times.phase() == Phase.PRE_MARKET || times.phase() == Phase.OPENING_AUCTION;
+                if (segments.isEmpty() || (opens && !segments.get(0).open().isBefore(session.close()))) {
+                    throw times.line()
+                            .error("it does not fit the regular hours, " + definition.regularHours(date)
+                                    + ". A phase lies on the session's own date, and outside its breaks");
+                }
+                return;
+            }
+        }
     }
 
     private void addDays(MarketFile.Day line) {

@@ -56,6 +56,9 @@ final class OpenTable {
     /** Adds the parts of a segment in which this is open. Returns false if any part is unknown. */
     boolean addOpenParts(Session.Segment segment, List<Session.Segment> parts) {
         long end = segment.close().getEpochSecond();
+        if (segment.open().equals(segment.close()) && stateAt(end) == OPEN) {
+            parts.add(segment);
+        }
         for (long second = segment.open().getEpochSecond(); second < end; ) {
             int state = stateAt(second);
             if (state == UNKNOWN) {

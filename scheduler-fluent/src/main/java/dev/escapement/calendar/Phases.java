@@ -32,6 +32,7 @@ record Phases(
     static String inWords(Phase phase) {
         return switch (phase) {
             case PRE_MARKET -> "pre-market";
+            case AFTER_HOURS -> "after-hours";
             case ON_CLOSE_ORDERS -> "on-close orders";
             default -> phase.name().toLowerCase(Locale.ROOT).replace('_', ' ');
         };
@@ -99,7 +100,7 @@ record Phases(
                 || regular == null
                 || plannedHours == null
                 || (special != null && special.hasOwnHours())) {
-            throw definition.unknown(inWords(phase) + " hours", date);
+            throw definition.unknown(inWords(phase) + " times", date);
         }
         MarketFile.Span span = plannedSpan(phase, date, regular, plannedHours, definition);
         if (span == null) {
@@ -114,7 +115,11 @@ record Phases(
         if (actual.open().isAfter(regular.open()) && from.isBefore(session.open())) {
             from = session.open();
         }
-        if (actual.close().isBefore(plannedHours.close()) && until.isAfter(session.close())) {
+        SpecialDay changed = definition.specialDays().get(date);
+        boolean halted = changed != null
+                && changed.close().isPresent()
+                && (special == null || !changed.close().equals(special.close()));
+        if (halted && until.isAfter(session.close())) {
             until = session.close();
         }
         return isOneMatch && from.equals(until)
@@ -142,7 +147,7 @@ record Phases(
             return new MarketFile.Span(span.start(), planned.close());
         }
         if (movedOpen || movedClose) {
-            throw definition.unknown(inWords(phase) + " hours", date);
+            throw definition.unknown(inWords(phase) + " times", date);
         }
         return span;
     }

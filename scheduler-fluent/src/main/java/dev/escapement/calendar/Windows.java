@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -39,7 +40,7 @@ final class Windows {
                         List.of(one, other),
                         LocalDate.MIN,
                         0,
-                        session -> openIn(other, session)));
+                        session -> openIn(other, session, one.zone())));
     }
 
     static ExchangeCalendar phase(ExchangeCalendar market, Phase phase) {
@@ -85,14 +86,14 @@ final class Windows {
         return kept;
     }
 
-    private static List<Session.Segment> openIn(ExchangeCalendar other, Session session) {
+    private static List<Session.Segment> openIn(ExchangeCalendar other, Session session, ZoneId zone) {
         List<Session.Segment> parts = new ArrayList<>();
         for (Session.Segment segment : session.segments()) {
             if (!DerivedExchange.indexOf(other).table.addOpenParts(segment, parts)) {
                 throw new CalendarRangeException(
                         "The hours of " + other.name() + " are unknown at some time from " + segment.open() + " to "
                                 + segment.close() + ", so its overlap on " + session.date() + " is too.",
-                        null);
+                        session.date().atStartOfDay(zone).toInstant());
             }
         }
         return parts;

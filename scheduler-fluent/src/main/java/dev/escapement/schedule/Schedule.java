@@ -232,7 +232,8 @@ public final class Schedule<T> {
      *
      * <p>A pause, an exclusion or lateness can skip an entry, and then there is no exit. Nothing skips the exit that is
      * owed: it also runs on an emergency close, and before the schedule ends for any reason. If the schedule's executor
-     * refuses it, it runs on the thread that offered it. It is not counted as a run, and listeners hear only of its failure.
+     * refuses it, it runs on the thread that offered it, and at a shutdown on the one that ends the schedule.
+     * It is not counted as a run, and listeners hear only of its failure.
      *
      * @param market such as a {@link ExchangeCalendar#window window}
      * @param onExit runs even if the task threw

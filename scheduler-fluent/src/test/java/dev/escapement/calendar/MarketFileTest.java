@@ -159,6 +159,10 @@ class MarketFileTest {
         assertThat(Stream.of("2020-06-01", "2026-06-01").map(date -> WindowsTest.hours(own, date)))
                 .containsOnly("08:45-15:45");
         assertThatThrownBy(() -> own.phase(Phase.CONTINUOUS)).hasMessageContaining("have been amended");
+        ExchangeCalendar later =
+                read("format,1\nextends,XTKS\nhours,09:00-16:00,2024-01-01").buildExchange();
+        assertThat(Stream.of("2023-06-01", "2026-06-01").map(date -> WindowsTest.hours(later, date)))
+                .containsExactly("09:00-11:30 12:30-15:00", "09:00-16:00");
     }
 
     @Test
@@ -186,6 +190,10 @@ class MarketFileTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
+            closed,2026-06-01,2026-06-02       | Put a space
+            half-day,14:00                     | belongs with phase lines
+            phase,on-close-orders,08:00        | does not fit the regular hours
+            phase,pre-market,16:45-17:00       | own date
             holiday,Dec 25                     | "holiday" is not a keyword
             closed,25/12/2026                  | Write it like 2027-12-31
             closed,25-Dec                      | format the column as text
@@ -222,6 +230,10 @@ class MarketFileTest {
     void aFileThatIsNotAWholeMarketIsRefused() {
         assertThatThrownBy(() -> read("date,name\n2026-12-25,Christmas")).hasMessageContaining("use HolidayFile.read");
         assertThatThrownBy(() -> read(HEAD.replace("format,1", "format,2"))).hasMessageContaining("format 1 only");
+        assertThatThrownBy(() -> read("format,1\nextends,XNSE\nrange,2010-01-01,2026-12-31"))
+                .hasMessageContaining("no data before 2015-01-01");
+        assertThatThrownBy(() -> read(HEAD + "phase,closing-auction,15:00\n".repeat(2)))
+                .hasMessageContaining("has given that phase");
         assertThatThrownBy(() -> read("format,1\nid,OWN")).hasMessageContaining("zone,America/New_York");
         assertThatThrownBy(() -> read(HEAD.replace("2027-12-31", "9999-12-31")))
                 .hasMessageContaining("at most 500 years");

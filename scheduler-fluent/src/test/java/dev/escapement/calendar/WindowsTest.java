@@ -261,4 +261,19 @@ class WindowsTest {
             assertThat(yes).isEqualTo(100_001);
         }
     }
+
+    @Test
+    void anEmergencyCloseAtTheRegularTimeEndsTheLaterPhases() {
+        LiveExchangeCalendar live = LiveExchangeCalendar.of(XNYS);
+        live.addEarlyClose(JUNE, LocalTime.of(16, 0), "No after-hours");
+        assertThat(hours(live.extendedHours(), "2026-06-01")).isEqualTo("04:00-16:00");
+    }
+
+    @Test
+    void aSingleMatchIsInAnOverlapIfTheOtherMarketIsOpenThen() {
+        assertThat(hours(XNYS.phase(Phase.OPENING_AUCTION).overlap(narrow("XLON")), "2026-06-01"))
+                .isEqualTo("09:30-09:30");
+        assertThat(hours(XNYS.phase(Phase.CLOSING_AUCTION).overlap(narrow("XLON")), "2026-06-01"))
+                .isEqualTo("none");
+    }
 }

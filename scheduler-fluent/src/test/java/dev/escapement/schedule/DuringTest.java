@@ -243,4 +243,15 @@ class DuringTest {
         assertThatThrownBy(during(live).claimedBy((name, time) -> true)::start)
                 .hasMessageContaining("Leave out claimedBy");
     }
+
+    @Test
+    void atAShutdownTheExitDoesNotWaitForAPoolThatMayStopNext() {
+        Queue<Runnable> pool = new ArrayDeque<>();
+        ScheduleHandle<Void> handle = during(live).withExecutor(pool::add).start();
+        replay.timer.advanceBy(Duration.ZERO);
+        pool.remove().run();
+        replay.timer.close();
+        assertThat(events).containsExactly("on 01T15:00", "off 01T15:00");
+        assertThat(handle.isDone()).isTrue();
+    }
 }

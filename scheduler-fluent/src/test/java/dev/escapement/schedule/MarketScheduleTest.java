@@ -15,10 +15,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.escapement.calendar.Calendars;
 import dev.escapement.calendar.ExchangeCalendar;
 import dev.escapement.calendar.LiveExchangeCalendar;
+import dev.escapement.calendar.TradingHours;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -264,5 +267,50 @@ class MarketScheduleTest {
                         .on(DateRule.daysOfWeek(FRIDAY).not())
                         .preview(2))
                 .containsExactly(Instant.parse("2026-01-08T04:32:00Z"), Instant.parse("2026-01-12T04:32:00Z"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"2026-01-08T12:00:00Z", "2026-01-09T06:00:00Z"})
+    void everyMarketScheduleCanStartAroundAnUnknownDayThatItLeavesOut(String now) {
+        ExchangeCalendar karachi = Calendars.exchange("XKAR");
+        Replay week = new Replay(now);
+        assertThat(List.of(
+                        week.schedule().atOpen(karachi),
+                        week.schedule().during(karachi, () -> {}),
+                        week.schedule().repeatIndefinitely(Duration.ofHours(1)).whileOpen(karachi)))
+                .allSatisfy(schedule -> assertThat(
+                                schedule.on(DateRule.daysOfWeek(FRIDAY).not()).preview(1))
+                        .containsExactly(Instant.parse("2026-01-12T04:32:00Z")));
+    }
+
+    @Test
+    void anUnknownDayEndsOnlyAScheduleThatReachesIt() {
+        Replay week = new Replay("2026-01-08T00:00:00Z");
+        ExchangeCalendar karachi = Calendars.exchange("XKAR");
+        week.schedule()
+                .atOpen(karachi)
+                .until(Instant.parse("2026-01-08T13:00:00Z"))
+                .start();
+        week.schedule().atOpen(karachi).start();
+        week.advanceTo("2026-01-08T18:59:00Z");
+        assertThat(week.endReason()).isEqualTo(ScheduleEnd.Reason.COMPLETED);
+        week.advanceTo("2026-01-08T19:00:00Z");
+        assertThat(week.ends.get(1).cause().orElseThrow()).hasMessageContaining("unknown for Friday");
+    }
+
+    @Test
+    void aNightSessionOpensOnceThoughAHolidayPassesItOn() {
+        LocalDate monday = LocalDate.of(2026, 1, 12);
+        LiveExchangeCalendar live = LiveExchangeCalendar.of(Calendars.builder("NIGHT", ZoneOffset.UTC)
+                .covering(monday.minusDays(7), monday.plusYears(1))
+                .hours(TradingHours.of(LocalTime.of(9, 0), LocalTime.of(15, 0))
+                        .withNightSession(LocalTime.of(21, 0), LocalTime.of(2, 30)))
+                .buildExchange());
+        Replay week = new Replay("2026-01-09T20:00:00Z");
+        week.schedule().atOpen(live).start();
+        week.advanceTo("2026-01-11T00:00:00Z");
+        live.addHoliday(monday, "emergency");
+        week.advanceTo("2026-01-14T00:00:00Z");
+        assertThat(week.started()).isEqualTo(Replay.instants("2026-01-09T21:00:00Z", "2026-01-13T21:00:00Z"));
     }
 }

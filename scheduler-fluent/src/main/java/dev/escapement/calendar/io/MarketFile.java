@@ -51,6 +51,7 @@ public record MarketFile(
             @Nullable DateExpression from,
             Set<DayOfWeek> days,
             @Nullable TradingHours hours,
+            boolean inherited,
             boolean outdatesPhases) {}
 
     /** What a line says of its dates. */
@@ -77,6 +78,7 @@ public record MarketFile(
 
     /** {@code halfDay} is null if it is not given, or is given as none. */
     public record PhaseTimes(
+            Line line,
             Phase phase,
             LocalDate from,
             Span normal,

@@ -142,6 +142,9 @@ public final class MarketFileParser {
         boolean ownPhases = lines.stream().anyMatch(line -> line.keyword().equals("phase"));
         if (ownPhases) {
             phases.clear();
+        } else if (singles.containsKey("half-day")) {
+            throw singles.get("half-day")
+                    .error("it belongs with phase lines, and this file has none. Add them, or leave it out");
         }
         for (Line line : lines) {
             apply(line, () -> statement(line, inherited, base != null && !ownPhases));
@@ -178,7 +181,10 @@ public final class MarketFileParser {
                 halfDayClose = Values.time(line.shaped(1, 1, "half-day,13:00").value(1));
             case "week" -> week(line.shaped(1, 2, "week,Sun-Thu or week,Mon-Fri,2026-01-05"));
             case "hours" ->
-                hours(line.shaped(1, 3, "hours,09:30-16:00 or hours,09:30-13:00,2026-01-05,Fri"), phasesAreInherited);
+                hours(
+                        line.shaped(1, 3, "hours,09:30-16:00 or hours,09:30-13:00,2026-01-05,Fri"),
+                        inherited,
+                        phasesAreInherited);
             case "phase" -> phase(line.shaped(2, 4, "phase,closing-auction,16:30-16:35,12:30-12:35"));
             case "closed" -> day(line.shaped(1, 2, "closed,Dec 25,Christmas Day"), MarketFile.Kind.CLOSED, inherited);
             case "early-close" ->
@@ -205,6 +211,10 @@ public final class MarketFileParser {
 
     private void range(Line line) {
         boolean keepsFirst = line.value(1).isEmpty() && range != null;
+        if (!keepsFirst && range != null && Values.date(line.value(1)).isBefore(range.first())) {
+            throw new IllegalArgumentException("the market that it extends has no data before " + range.first()
+                    + ". Leave the start blank, or make it later");
+        }
         range = new MarketFile.Range(
                 line,
                 keepsFirst ? requireNonNull(range).first() : Values.date(line.value(1)),
@@ -224,12 +234,13 @@ public final class MarketFileParser {
         weeks.add(new MarketFile.Week(line.value(2).isEmpty() ? null : Values.date(line.value(2)), week));
     }
 
-    private void hours(Line line, boolean outdatesPhases) {
+    private void hours(Line line, boolean inherited, boolean outdatesPhases) {
         hours.add(new MarketFile.Hours(
                 line,
                 line.value(2).isEmpty() ? null : DateExpressionParser.parse(line.value(2)),
                 line.value(3).isEmpty() ? EnumSet.allOf(DayOfWeek.class) : Values.weekdays(Values.words(line.value(3))),
                 line.value(1).equalsIgnoreCase("unknown") ? null : HoursText.parse(line.value(1)),
+                inherited,
                 outdatesPhases));
     }
 
@@ -237,6 +248,9 @@ public final class MarketFileParser {
         String detail = line.value(3);
         if (line.value(2).matches("\\d\\d?:\\d\\d.*")) {
             throw Values.bad(line.value(2), "a name. The name comes before the time, and a closed day has no time");
+        }
+        if (Values.isDate(line.value(2))) {
+            throw Values.bad(line.value(2), "a name. Put a space and not a comma between dates");
         }
         boolean isHours = kind == MarketFile.Kind.OPEN;
         days.add(new MarketFile.Day(
@@ -258,10 +272,17 @@ public final class MarketFileParser {
                         () -> Values.bad(
                                 line.value(1),
                                 "a phase. They are pre-market, opening-auction, continuous, on-close-orders, closing-auction, trade-at-close and after-hours"));
+        LocalDate from = line.value(4).isEmpty() ? LocalDate.MIN : Values.date(line.value(4));
+        if (phases.stream()
+                .anyMatch(earlier -> earlier.phase() == phase && earlier.from().equals(from))) {
+            throw new IllegalArgumentException(
+                    "an earlier line has given that phase. Keep one, or say from which date this one holds");
+        }
         String half = line.value(3);
         phases.add(new MarketFile.PhaseTimes(
+                line,
                 phase,
-                line.value(4).isEmpty() ? LocalDate.MIN : Values.date(line.value(4)),
+                from,
                 phaseSpan(phase, line.value(2)),
                 !half.isEmpty(),
                 half.isEmpty() || half.equalsIgnoreCase("none") ? null : phaseSpan(phase, half)));
@@ -276,7 +297,9 @@ public final class MarketFileParser {
         }
         MarketFile.Span span = Values.span(text);
         if (requireNonNull(span.start()).isAfter(span.end())) {
-            throw Values.bad(text, "within one day, as a phase must be. Put the earlier time first");
+            throw Values.bad(
+                    text,
+                    "within one day, as a phase must be. Put the earlier time first, and write midnight as 23:59:59");
         }
         return span;
     }

@@ -51,8 +51,8 @@ record DuringTimeline(
     }
 
     private Occurrence entry(Instant from, boolean joinUnderWay) {
-        Session first = market.currentOrNextSession(from);
-        for (Session session = first; ; session = market.currentOrNextSession(session.close())) {
+        Session first = ChosenSessions.currentOrNext(market, days, from);
+        for (Session session = first; ; session = ChosenSessions.currentOrNext(market, days, session.close())) {
             if (days == null || days.matches(session.date())) {
                 for (Session.Segment segment : session.segments()) {
                     Instant time = Times.later(segment.open(), from);

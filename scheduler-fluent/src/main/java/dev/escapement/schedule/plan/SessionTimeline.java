@@ -3,7 +3,6 @@ package dev.escapement.schedule.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.HOURS;
 
-import dev.escapement.calendar.CalendarRangeException;
 import dev.escapement.calendar.Session;
 import dev.escapement.schedule.DateRule;
 import java.time.Instant;
@@ -17,7 +16,7 @@ record SessionTimeline(Anchor.AtSession anchor, @Nullable DateRule days) impleme
 
     @Override
     public Occurrence after(Instant instant) {
-        Session session = anchor.market().currentOrNextSession(instant.minus(anchor.offset()));
+        Session session = ChosenSessions.currentOrNext(anchor.market(), days, instant.minus(anchor.offset()));
         return from(
                 timeIn(session).isAfter(instant)
                         ? session.date()
@@ -27,7 +26,12 @@ record SessionTimeline(Anchor.AtSession anchor, @Nullable DateRule days) impleme
     /** By date and not by time, so that a session whose hours change after its run does not get another. */
     @Override
     public Occurrence after(Occurrence previous) {
-        return from(requireNonNull(previous.session()).date().plusDays(1));
+        Session last = requireNonNull(previous.session());
+        Occurrence next = from(last.date().plusDays(1));
+        // A holiday that is declared once its night session has opened passes that open on to the next session.
+        boolean sameOpen =
+                !anchor.fromClose() && requireNonNull(next.session()).open().equals(last.open());
+        return sameOpen ? after(next) : next;
     }
 
     /** An emergency close may be at any time in its session, however long before the close that is now planned. */
@@ -47,7 +51,7 @@ record SessionTimeline(Anchor.AtSession anchor, @Nullable DateRule days) impleme
 
     private Occurrence from(LocalDate first) {
         for (LocalDate date = first; ; date = date.plusDays(1)) {
-            Session session = sessionIfChosen(date);
+            Session session = ChosenSessions.on(anchor.market(), days, date);
             if (session != null) {
                 boolean needsOpenMarket = anchor.fromClose() && anchor.offset().isNegative();
                 return new Occurrence(timeIn(session), session, needsOpenMarket ? session.close() : null);
@@ -56,20 +60,6 @@ record SessionTimeline(Anchor.AtSession anchor, @Nullable DateRule days) impleme
                 DaySearch.checkNotHopeless(days, first, date);
             }
         }
-    }
-
-    private @Nullable Session sessionIfChosen(LocalDate date) {
-        Session session;
-        try {
-            session = anchor.market().session(date).orElse(null);
-        } catch (CalendarRangeException unknown) {
-            // The rule may leave out a day whose hours are unknown.
-            if (unknown.rangeEnd().isPresent() || days == null || days.matches(date)) {
-                throw unknown;
-            }
-            return null;
-        }
-        return session != null && (days == null || days.matches(date)) ? session : null;
     }
 
     private Instant timeIn(Session session) {

@@ -15,8 +15,8 @@ record WhileOpenTimeline(
         @Nullable DateRule days) implements Timeline {
     @Override
     public Occurrence after(Instant instant) {
-        Session first = market.currentOrNextSession(instant);
-        for (Session session = first; ; session = market.currentOrNextSession(session.close())) {
+        Session first = ChosenSessions.currentOrNext(market, days, instant);
+        for (Session session = first; ; session = ChosenSessions.currentOrNext(market, days, session.close())) {
             Occurrence found = days == null || days.matches(session.date()) ? firstIn(session, instant) : null;
             if (found != null) {
                 return found;

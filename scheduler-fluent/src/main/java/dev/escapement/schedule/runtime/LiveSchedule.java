@@ -338,7 +338,11 @@ final class LiveSchedule<T> {
     private void finish() {
         ENDING.compareAndSet(this, null, COMPLETED);
         Ending how = requireNonNull(ending);
-        if (executor != null && runner.owesExit() && !exitOffered) {
+        // At a shutdown the exit runs here, since whoever closes the timer may stop that executor next.
+        if (executor != null
+                && runner.owesExit()
+                && !exitOffered
+                && how.reason != ScheduleEnd.Reason.EXECUTOR_SHUT_DOWN) {
             exitOffered = true;
             // The holder is whoever wins the flag: the executor, or this thread if that refuses.
             stalled.set(true);
