@@ -20,6 +20,9 @@ final class DerivedExchange implements ExchangeCalendar {
 
     final SessionIndex index;
 
+    /** That of the index, one read nearer. */
+    private final OpenTable table;
+
     private final List<ExchangeCalendar> sources;
     private final BusinessDayTable businessDays;
 
@@ -60,6 +63,7 @@ final class DerivedExchange implements ExchangeCalendar {
         }
         long endSecond = Math.min(indexOf(base).table.endSecond, indexOf(shortest).table.endSecond) + openShiftSeconds;
         index = new SessionIndex(coverage, table.build(endSecond), sessions, OVERRUN_DAYS);
+        this.table = index.table;
     }
 
     /** Of an immutable market. */
@@ -76,7 +80,11 @@ final class DerivedExchange implements ExchangeCalendar {
 
     @Override
     public boolean isOpen(Instant instant) {
-        return index.isOpen(instant);
+        int state = table.stateAt(instant.getEpochSecond());
+        if (state == OpenTable.UNKNOWN) {
+            throw index.unknownAt(instant);
+        }
+        return (state & OpenTable.OPEN) != 0;
     }
 
     @Override

@@ -9,6 +9,9 @@ import java.util.Optional;
 final class FixedExchange extends FixedCalendar implements ExchangeCalendar {
     final SessionIndex index;
 
+    /** That of the index, one read nearer. */
+    private final OpenTable table;
+
     FixedExchange(Definition definition) {
         super(definition);
         index = new SessionIndex(
@@ -16,11 +19,16 @@ final class FixedExchange extends FixedCalendar implements ExchangeCalendar {
                 OpenTables.of(definition),
                 definition::session,
                 0);
+        this.table = index.table;
     }
 
     @Override
     public boolean isOpen(Instant instant) {
-        return index.isOpen(instant);
+        int state = table.stateAt(instant.getEpochSecond());
+        if (state == OpenTable.UNKNOWN) {
+            throw index.unknownAt(instant);
+        }
+        return (state & OpenTable.OPEN) != 0;
     }
 
     @Override

@@ -41,14 +41,15 @@ final class OpenTable {
 
     /** {@link #UNKNOWN} outside the span. */
     int stateAt(long second) {
-        return second < startSecond || second >= endSecond ? UNKNOWN : edges[edgeAfter(second)] & 3;
+        return second < startSecond || second >= endSecond ? UNKNOWN : edgeAfter(second) & 3;
     }
 
     private int edgeAfter(long second) {
         int key = (int) second << 2 | 3;
-        int edge = firstEdgeOfBucket[(int) ((second - startSecond) >> BUCKET_BITS)];
-        while (edges[edge] - key <= 0) {
-            edge++;
+        int index = firstEdgeOfBucket[(int) ((second - startSecond) >> BUCKET_BITS)];
+        int edge = edges[index];
+        while (edge - key <= 0) {
+            edge = edges[++index];
         }
         return edge;
     }
@@ -64,7 +65,7 @@ final class OpenTable {
             if (state == UNKNOWN) {
                 return false;
             }
-            long next = Math.min(end, second + (((edges[edgeAfter(second)] & ~3) - ((int) second << 2)) >> 2));
+            long next = Math.min(end, second + (((edgeAfter(second) & ~3) - ((int) second << 2)) >> 2));
             if (state == OPEN) {
                 // A market that never closes has an edge every few years all the same.
                 boolean continues = second > segment.open().getEpochSecond() && stateAt(second - 1) == OPEN;

@@ -6,12 +6,15 @@ import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.zone.ZoneOffsetTransition;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a definition's {@link OpenTable}. Between special days and clock changes it is plain arithmetic, which keeps a
+ * Makes a definition's {@link OpenTable}. On a regular day with no clock change that is plain arithmetic, which keeps a
  * century of sessions quick to load in a JVM that has only just started.
  */
 final class OpenTables {
@@ -25,61 +28,87 @@ final class OpenTables {
     /** The edges of each day of the week, from Monday; null if some day has none that are plain. */
     private int @Nullable [][] week;
 
-    private long eraEndDay = Long.MIN_VALUE;
+    private int offsetSeconds;
+    private @Nullable ZoneOffsetTransition change;
+
+    /** The local seconds that the next clock change removes or repeats. */
+    private long changeFromSecond;
+
+    private long changeUntilSecond;
 
     private OpenTables(Definition definition) {
         this.definition = definition;
         coverage = definition.coverage();
         sessions = definition::session;
         table = new OpenTable.Builder(SessionIndex.startOf(definition.firstSessionDate(), definition.zone()));
+        takeOffsetAt(Instant.ofEpochSecond((definition.firstSessionDate().toEpochDay() - 2) * DAY_SECONDS));
     }
 
     static OpenTable of(Definition definition) {
         OpenTables maker = new OpenTables(definition);
-        long endDay = definition.range().last().toEpochDay() + 1;
-        for (long day = definition.firstSessionDate().toEpochDay(); day < endDay; ) {
-            day = maker.addFrom(day, endDay);
+        for (LocalDate first = definition.firstSessionDate(); definition.range().contains(first); ) {
+            LocalDate end = Stream.of(
+                            definition.hours().higherKey(first),
+                            definition.weeks().higherKey(first),
+                            definition.range().last().plusDays(1))
+                    .filter(Objects::nonNull)
+                    .min(Comparator.naturalOrder())
+                    .orElseThrow();
+            maker.addEra(first, end);
+            first = end;
         }
         return maker.table.build(maker.endSecond());
     }
 
-    /** Adds at least one day, and returns the next. */
-    private long addFrom(long firstDay, long endDay) {
-        LocalDate date = LocalDate.ofEpochDay(firstDay);
-        if (firstDay >= eraEndDay) {
-            week = plainWeek(date);
-            eraEndDay = Math.min(
-                    dayOf(definition.hours().higherKey(date)),
-                    dayOf(definition.weeks().higherKey(date)));
-        }
-        // A session lies within two days of its date's midnight in UTC.
-        Instant before = Instant.ofEpochSecond((firstDay - 2) * DAY_SECONDS);
-        ZoneOffsetTransition change = definition.zone().getRules().nextTransition(before);
-        long steadyEnd = change == null ? endDay : Math.floorDiv(change.toEpochSecond(), DAY_SECONDS) - 1;
-        long end = Math.min(
-                Math.min(endDay, steadyEnd),
-                Math.min(eraEndDay, dayOf(definition.specialDays().ceilingKey(date))));
-        long day = firstDay;
-        if (week != null) {
-            int offsetSeconds = definition.zone().getRules().getOffset(before).getTotalSeconds();
-            while (day < end && addPlain(week[Math.floorMod(day + 3, 7)], day * DAY_SECONDS - offsetSeconds)) {
-                day++;
+    private void addEra(LocalDate first, LocalDate end) {
+        week = plainWeek(first);
+        long day = first.toEpochDay();
+        for (SpecialDay special : definition.specialDays().subMap(first, end).values()) {
+            long specialDay = special.date().toEpochDay();
+            addRegular(day, specialDay);
+            if (special.kind() != SpecialDay.Kind.CLOSED) {
+                SessionIndex.addDay(table, coverage, sessions, special.date());
             }
+            day = specialDay + 1;
         }
-        if (day < endDay) {
-            SessionIndex.addDay(table, coverage, sessions, LocalDate.ofEpochDay(day++));
-        }
-        return day;
+        addRegular(day, end.toEpochDay());
     }
 
-    /** Returns false if the day does not fit, and must be left to the code that says why. */
-    private boolean addPlain(int[] edges, long midnightSecond) {
-        for (int i = 0; i < edges.length; i += 2) {
-            if (!table.addOpen(midnightSecond + edges[i], midnightSecond + edges[i + 1])) {
-                return false;
+    private void addRegular(long firstDay, long endDay) {
+        for (long day = firstDay; day < endDay; day++) {
+            if (week == null || !addPlain(week[Math.floorMod(day + 3, 7)], day * DAY_SECONDS)) {
+                SessionIndex.addDay(table, coverage, sessions, LocalDate.ofEpochDay(day));
             }
         }
-        return true;
+    }
+
+    /** Returns false if the day meets a clock change, or does not fit, and must be left to the general code. */
+    private boolean addPlain(int[] edges, long localMidnightSecond) {
+        if (edges.length == 0) {
+            return true;
+        }
+        while (localMidnightSecond + edges[0] >= changeUntilSecond) {
+            takeOffsetAt(requireNonNull(change).getInstant());
+        }
+        boolean fits = localMidnightSecond + edges[edges.length - 1] < changeFromSecond;
+        long midnightSecond = localMidnightSecond - offsetSeconds;
+        for (int i = 0; i < edges.length && fits; i += 2) {
+            fits = table.addOpen(midnightSecond + edges[i], midnightSecond + edges[i + 1]);
+        }
+        return fits;
+    }
+
+    private void takeOffsetAt(Instant instant) {
+        offsetSeconds = (change == null ? definition.zone().getRules().getOffset(instant) : change.getOffsetAfter())
+                .getTotalSeconds();
+        change = definition.zone().getRules().nextTransition(instant);
+        changeFromSecond = Long.MAX_VALUE;
+        changeUntilSecond = Long.MAX_VALUE;
+        if (change != null) {
+            int afterSeconds = change.getOffsetAfter().getTotalSeconds();
+            changeFromSecond = change.toEpochSecond() + Math.min(offsetSeconds, afterSeconds);
+            changeUntilSecond = change.toEpochSecond() + Math.max(offsetSeconds, afterSeconds);
+        }
     }
 
     private int @Nullable [][] plainWeek(LocalDate date) {
@@ -109,9 +138,5 @@ final class OpenTables {
             end = Math.min(end, segments.get(0).open().getEpochSecond());
         }
         return end;
-    }
-
-    private static long dayOf(@Nullable LocalDate date) {
-        return date == null ? Long.MAX_VALUE : date.toEpochDay();
     }
 }

@@ -60,15 +60,8 @@ final class SessionIndex {
         return date.atStartOfDay(zone).toEpochSecond();
     }
 
-    boolean isOpen(Instant instant) {
-        int state = table.stateAt(instant.getEpochSecond());
-        if (state == OpenTable.UNKNOWN) {
-            throw unknownAt(instant);
-        }
-        return state == OpenTable.OPEN;
-    }
-
-    private CalendarRangeException unknownAt(Instant instant) {
+    /** The error for an instant at which the table says {@link OpenTable#UNKNOWN}. */
+    CalendarRangeException unknownAt(Instant instant) {
         try {
             checkCovers(instant);
             LocalDate date = LocalDate.ofInstant(instant, coverage.zone());

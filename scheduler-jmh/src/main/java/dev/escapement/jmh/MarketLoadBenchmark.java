@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.escapement.calendar.Calendars;
 import dev.escapement.calendar.ExchangeCalendar;
+import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -16,7 +17,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** The first request for a market in a fresh JVM, after one small market has loaded the classes. */
+/** The first request for a market in a fresh JVM, after three small ones have loaded the classes of its kinds of rule. */
 @BenchmarkMode(Mode.SingleShotTime)
 @OutputTimeUnit(MILLISECONDS)
 @Warmup(iterations = 0)
@@ -29,7 +30,7 @@ public class MarketLoadBenchmark {
 
     @Setup
     public void loadClasses() {
-        Calendars.exchange("XSTO");
+        List.of("XSTO", "JPTO", "CME-FX").forEach(Calendars::business);
     }
 
     @Benchmark

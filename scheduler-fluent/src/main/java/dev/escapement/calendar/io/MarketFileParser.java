@@ -246,7 +246,7 @@ public final class MarketFileParser {
 
     private void day(Line line, MarketFile.Kind kind, boolean inherited) {
         String detail = line.value(3);
-        if (line.value(2).matches("\\d\\d?:\\d\\d.*")) {
+        if (Values.beginsWithTime(line.value(2))) {
             throw Values.bad(line.value(2), "a name. The name comes before the time, and a closed day has no time");
         }
         if (Values.isDate(line.value(2))) {

@@ -30,6 +30,10 @@ final class Values {
         return DATE.matcher(text).matches();
     }
 
+    static boolean beginsWithTime(String text) {
+        return TIME.matcher(text).lookingAt();
+    }
+
     static LocalDate date(String text) {
         if (!isDate(text)) {
             throw bad(text, "a date. Write it like 2027-12-31; in a spreadsheet, format the column as text");
