@@ -89,6 +89,7 @@ final class BatchDispatcher implements Dispatcher {
     /** Returns false if the slice ended before the batch. */
     private boolean startSlice(WakeUps.WakeUp caller) {
         if (upcoming != null && !overtaken) {
+            upcoming.schedule.fetch(upcoming);
             // Bounded, so that adding to it cannot overflow.
             sliceLatenessNs = Math.min(
                     Times.nanosBetween(upcoming.time, queue.clock.nowOnceAt(upcoming.time)), Long.MAX_VALUE / 2);

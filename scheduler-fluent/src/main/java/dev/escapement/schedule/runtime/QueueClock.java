@@ -10,7 +10,7 @@ interface QueueClock {
     /** What the monotonic clock will read at an instant, or in 73 years if that is sooner. It errs on the early side. */
     long nanoTimeOf(Instant time);
 
-    /** The time, after spinning until the given instant if only the error of {@link #nanoTimeOf} is left to wait. */
+    /** The time, after spinning until the given instant if that is only microseconds away. */
     default Instant nowOnceAt(Instant time) {
         return now();
     }

@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.escapement.schedule.ScheduleEnd;
 import dev.escapement.schedule.ScheduleHandle;
 import dev.escapement.schedule.plan.ScheduleSpec;
+import dev.escapement.timer.HashedWheelTimer;
 import dev.escapement.timer.TimerService;
 import dev.escapement.timer.VirtualTimer;
 import dev.escapement.timer.internal.TimerAccess;
@@ -69,8 +70,12 @@ public final class SchedulerRuntime implements TimerListener {
         onSystemClock = clock.getClass() == Clock.systemUTC().getClass();
         monotonicClock =
                 new MonotonicClock(nanoTime != null ? nanoTime : timer != null ? timer::nanoTime : System::nanoTime);
-        wallClock = new WallClock(clock, monotonicClock, onSystemClock);
         boolean oneThread = timer != null && !TimerAccess.of(timer).handsOff();
+        wallClock = new WallClock(
+                clock,
+                monotonicClock,
+                onSystemClock,
+                onSystemClock && oneThread && timerOnOwnClock instanceof HashedWheelTimer ? WallClock.SPIN_LEAD_NS : 0);
         monotonicQueue = new RunQueue(this, monotonicClock, oneThread);
         wallQueue = new RunQueue(this, wallClock, oneThread);
         recovery = new Recovery(this, timer);

@@ -17,15 +17,23 @@ final class WallClock implements QueueClock {
     private static final long SLOW_READING_NS = 2_000;
     private static final long LONGEST_SPIN_NS = 20_000;
 
+    /**
+     * On a timer's own thread the wake-up comes this much early, and spins on the wall clock. The way to the first run is
+     * then taken before its instant, and not after it.
+     */
+    static final long SPIN_LEAD_NS = 8_000;
+
     private final Clock clock;
     private final MonotonicClock monotonic;
     private final boolean ticksByItself;
+    private final long leadNs;
     private final Instant originTime;
     private final long originNanoTime;
     private final AtomicLong lowestOffsetNs = new AtomicLong(Long.MAX_VALUE);
 
     /** {@code ticksByItself} says that the clock is the system's. */
-    WallClock(Clock clock, MonotonicClock monotonic, boolean ticksByItself) {
+    WallClock(Clock clock, MonotonicClock monotonic, boolean ticksByItself, long leadNs) {
+        this.leadNs = leadNs;
         this.clock = clock;
         this.monotonic = monotonic;
         this.ticksByItself = ticksByItself;
@@ -64,7 +72,7 @@ final class WallClock implements QueueClock {
         while (offsetNs < lowestNs && !lowestOffsetNs.compareAndSet(lowestNs, offsetNs)) {
             lowestNs = lowestOffsetNs.get();
         }
-        return nowNanoTime + QueueClock.boundedWaitNs(now, time);
+        return nowNanoTime + Math.max(0, QueueClock.boundedWaitNs(now, time) - leadNs);
     }
 
     /** Whether a wait has been made too long. The caller must then work it out again. */
