@@ -217,12 +217,11 @@ class BuiltInCalendarsTest {
     @Test
     @Tag("slow")
     void theLargestMarketsKeepUnderAMegabyteEach() {
-        assertThat(Forked.java(List.of("-XX:+UseSerialGC"), Sizes.class)
-                        .success()
-                        .lines()
-                        .map(Long::valueOf))
+        // Otherwise the heap in use includes a thread's empty buffer, and gaps that the collector leaves.
+        List<String> exact = List.of("-XX:+UseSerialGC", "-XX:-UseTLAB", "-XX:MarkSweepAlwaysCompactCount=1");
+        assertThat(Forked.java(exact, Sizes.class).success().lines().map(Long::valueOf))
                 .hasSize(4)
-                .allMatch(bytes -> bytes < 1_000_000);
+                .allMatch(bytes -> bytes > 100_000 && bytes < 1_000_000);
     }
 
     static final class Sizes {
