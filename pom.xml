@@ -368,6 +368,8 @@
                 <excludes>
                   <exclude>dev.escapement.calendar.io</exclude>
                   <exclude>dev.escapement.calendar.markets</exclude>
+                  <!-- Records in a package-private interface of the first release, which the tool takes for public. -->
+                  <exclude>dev.escapement.schedule.Anchor$*</exclude>
                   <exclude>dev.escapement.host.jni</exclude>
                   <exclude>dev.escapement.schedule.plan</exclude>
                   <exclude>dev.escapement.schedule.runtime</exclude>
