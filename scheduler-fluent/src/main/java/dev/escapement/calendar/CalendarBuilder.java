@@ -5,6 +5,7 @@ import static java.time.DayOfWeek.MONDAY;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.escapement.calendar.io.Text;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -71,10 +72,10 @@ public final class CalendarBuilder {
      * @return this builder
      */
     public CalendarBuilder named(String name) {
-        if (Names.oneLine(name).isEmpty()) {
+        if (Text.oneLine(name).isEmpty()) {
             throw new IllegalArgumentException("A calendar's name must not be blank");
         }
-        this.name = Names.oneLine(name);
+        this.name = Text.oneLine(name);
         return this;
     }
 

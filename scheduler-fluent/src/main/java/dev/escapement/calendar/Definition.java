@@ -117,7 +117,7 @@ record Definition(
             } else if (trades(day)) {
                 eve = day;
             } else {
-                afterHoliday |= specialDays.containsKey(day);
+                afterHoliday |= specialDays.containsKey(day) && isInTradingWeek(day);
             }
         }
         return local.segmentsOn(date, zone, eve, afterHoliday);

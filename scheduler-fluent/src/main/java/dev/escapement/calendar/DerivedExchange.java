@@ -1,5 +1,6 @@
 package dev.escapement.calendar;
 
+import dev.escapement.calendar.io.Entries;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.Year;
@@ -124,7 +125,7 @@ final class DerivedExchange implements ExchangeCalendar {
                 : sources.stream()
                         .flatMap(source -> source.holidayName(date).stream())
                         .distinct()
-                        .reduce(SpecialDays::joinNames);
+                        .reduce(Entries::joinNames);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.escapement.calendar;
 
+import dev.escapement.calendar.io.FormatOne;
+import dev.escapement.calendar.io.ParsedHolidays;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
@@ -14,18 +16,20 @@ import java.util.TreeSet;
  * The holidays and half days in a CSV, TSV, plain-list or iCalendar file. Immutable. Give it to
  * {@link CalendarBuilder#holidays} to make a calendar.
  *
- * <p>The form is recognised from the content. No row is dropped in silence: a bad one fails the whole read with a
- * {@link HolidayFileException}.
+ * <p>The form is recognised from the content. Each column and each line is given a role, or the whole read fails
+ * with a {@link HolidayFileException} that names the line, the cause and the option that settles it.
  */
 public final class HolidayFile {
     private final List<SpecialDay> days;
     private final DateRange range;
     private final List<String> warnings;
+    private final String summary;
 
-    HolidayFile(List<SpecialDay> days, DateRange range, List<String> warnings) {
-        this.days = List.copyOf(days);
-        this.range = range;
-        this.warnings = List.copyOf(warnings);
+    HolidayFile(ParsedHolidays parsed) {
+        days = parsed.entries().stream().map(SpecialDay::of).toList();
+        range = new DateRange(parsed.first(), parsed.last());
+        warnings = parsed.warnings();
+        summary = parsed.summary();
     }
 
     /**
@@ -77,7 +81,7 @@ public final class HolidayFile {
      * @throws IOException if writing fails
      */
     public static void write(List<SpecialDay> days, Writer out) throws IOException {
-        CsvFormat.write(days, out);
+        FormatOne.write(days.stream().map(SpecialDay::toEntry).toList(), out);
     }
 
     /** {@return one entry for each date, in order} */
@@ -92,14 +96,27 @@ public final class HolidayFile {
         return Collections.unmodifiableSortedSet(dates);
     }
 
-    /** {@return the first day covered: as the caller gave it, or else 1 January of the file's first year} */
+    /**
+     * Returns the first day covered.
+     *
+     * @return as the caller gave it; or the first row of a file that goes day by day; or 1 January of the first year
+     */
     public LocalDate firstDate() {
         return range.first();
     }
 
-    /** {@return the last day covered: as the caller gave it, or else 31 December of the file's last year} */
+    /**
+     * Returns the last day covered.
+     *
+     * @return as the caller gave it; or the last row of a file that goes day by day; or 31 December of the last year
+     */
     public LocalDate lastDate() {
         return range.last();
+    }
+
+    /** {@return one line for people to read: the columns' roles, and how many closures and early closes in which years} */
+    public String summary() {
+        return summary;
     }
 
     /** {@return what was doubtful but did not stop the read; each is logged too} */

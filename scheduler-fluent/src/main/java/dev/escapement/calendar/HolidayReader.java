@@ -2,6 +2,11 @@ package dev.escapement.calendar;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.escapement.calendar.io.BadFile;
+import dev.escapement.calendar.io.DateOrder;
+import dev.escapement.calendar.io.ParsedHolidays;
+import dev.escapement.calendar.io.ReadOptions;
+import dev.escapement.calendar.io.Source;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -9,7 +14,10 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -19,26 +27,21 @@ import org.slf4j.LoggerFactory;
 public final class HolidayReader {
     private static final Logger LOG = LoggerFactory.getLogger("dev.escapement.calendar");
 
-    @Nullable
-    Charset charset;
-
-    @Nullable
-    DateOrder order;
-
-    @Nullable
-    String dateColumn;
-
-    @Nullable
-    DateRange range;
-
-    Predicate<String> nameFilter = name -> true;
+    private final Map<String, String> where = new LinkedHashMap<>();
+    private final List<String> ignoredColumns = new ArrayList<>();
+    private @Nullable Charset charset;
+    private @Nullable DateOrder order;
+    private @Nullable String dateColumn;
+    private @Nullable DateRange range;
+    private Predicate<String> nameFilter = name -> true;
+    private boolean tradingDays;
 
     HolidayReader() {}
 
     /**
      * Sets the encoding of a file that has no byte-order mark.
      *
-     * @param charset by default UTF-8 or UTF-16
+     * @param charset by default it is detected
      * @return this reader
      */
     public HolidayReader charset(Charset charset) {
@@ -61,11 +64,46 @@ public final class HolidayReader {
     /**
      * Chooses among several columns of dates.
      *
-     * @param header the column's heading, in any case
+     * @param header the column's heading, in any case, or its number from 1
      * @return this reader
      */
     public HolidayReader dateColumn(String header) {
         dateColumn = requireNonNull(header, "header");
+        return this;
+    }
+
+    /**
+     * Reads a table as a list of the days on which the market is open. The weekdays that it lacks are closed, from its
+     * first row to its last.
+     *
+     * @return this reader
+     */
+    public HolidayReader tradingDays() {
+        tradingDays = true;
+        return this;
+    }
+
+    /**
+     * Keeps one market's rows, of a file that has several. With conditions on several columns, a row must meet them all.
+     *
+     * @param column its heading in any case, or its number from 1; for iCalendar, a property such as CATEGORIES
+     * @param value in any case. A cell that is a list, such as "XNYS, XNAS", matches each of its items
+     * @return this reader
+     */
+    public HolidayReader where(String column, String value) {
+        where.put(
+                requireNonNull(column, "column"), requireNonNull(value, "value").strip());
+        return this;
+    }
+
+    /**
+     * Passes over a column that has no bearing on whether the market is open. It may be called for several.
+     *
+     * @param column its heading in any case, or its number from 1
+     * @return this reader
+     */
+    public HolidayReader ignoreColumn(String column) {
+        ignoredColumns.add(requireNonNull(column, "column"));
         return this;
     }
 
@@ -139,50 +177,21 @@ public final class HolidayReader {
      * @throws IOException if it cannot be read, or understood
      */
     public HolidayFile read(InputStream in, String name) throws IOException {
-        Source source = Source.decode(in, name, charset);
-        SpecialDays found = new SpecialDays();
-        if (source.isICalendar()) {
-            requireIcal4j(source);
-            new ICalendarFormat(source, this).readInto(found);
-        } else {
-            new CsvFormat(source, this).readInto(found);
-        }
-        if (range == null && found.byDate.isEmpty()) {
-            throw source.error(
-                    "it has no dates that can be read. Write one on each line, such as 2026-12-25; if there are truly no holidays, give the range with covering(...)");
-        }
-        DateRange covered =
-                range != null ? range : DateRange.wholeYears(found.byDate.firstKey(), found.byDate.lastKey());
-        List<SpecialDay> days = found.byDate.values().stream()
-                .filter(day -> covered.contains(day.date()))
-                .toList();
-        if (days.size() < found.byDate.size()) {
-            source.warn((found.byDate.size() - days.size()) + " date(s) outside " + covered + " are left out");
-        }
-        if (range == null) {
-            warnOfEmptyYears(source, covered, days);
-        }
-        source.warnings.forEach(LOG::warn);
-        return new HolidayFile(days, covered, source.warnings);
-    }
-
-    /** One mistyped year would otherwise stretch the range over years that seem to have no holidays. */
-    private static void warnOfEmptyYears(Source source, DateRange covered, List<SpecialDay> days) {
-        long years = covered.last().getYear() - covered.first().getYear() + 1L;
-        long empty = years
-                - days.stream().map(day -> day.date().getYear()).distinct().count();
-        if (empty > 0) {
-            source.warn("it spans " + covered + ", but " + empty
-                    + " of those years have no row. Check the years, or give the range with covering(...)");
-        }
-    }
-
-    private static void requireIcal4j(Source source) throws HolidayFileException {
+        ReadOptions options = new ReadOptions(
+                order,
+                dateColumn,
+                range == null ? null : range.first(),
+                range == null ? null : range.last(),
+                nameFilter,
+                where,
+                ignoredColumns,
+                tradingDays);
         try {
-            Class.forName("net.fortuna.ical4j.data.CalendarParserImpl", false, HolidayReader.class.getClassLoader());
-        } catch (ClassNotFoundException absent) {
-            throw source.error(
-                    "reading iCalendar needs ical4j. Add the dependency org.mnode.ical4j:ical4j:4.4.0, and on the module path require ical4j.core");
+            HolidayFile file = new HolidayFile(ParsedHolidays.of(Source.read(in, name, charset), options));
+            file.warnings().forEach(LOG::warn);
+            return file;
+        } catch (BadFile refusal) {
+            throw new HolidayFileException(requireNonNull(refusal.getMessage()));
         }
     }
 }

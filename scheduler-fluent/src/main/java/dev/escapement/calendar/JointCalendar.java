@@ -1,5 +1,6 @@
 package dev.escapement.calendar;
 
+import dev.escapement.calendar.io.Entries;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.Year;
@@ -55,7 +56,7 @@ record JointCalendar(BusinessCalendar one, BusinessCalendar other) implements Bu
         return Stream.of(one.holidayName(date), other.holidayName(date))
                 .flatMap(Optional::stream)
                 .distinct()
-                .reduce(SpecialDays::joinNames);
+                .reduce(Entries::joinNames);
     }
 
     @Override

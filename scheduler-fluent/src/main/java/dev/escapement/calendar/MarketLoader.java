@@ -3,10 +3,12 @@ package dev.escapement.calendar;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.escapement.calendar.io.BadFile;
 import dev.escapement.calendar.io.DateExpression;
 import dev.escapement.calendar.io.Line;
 import dev.escapement.calendar.io.MarketFile;
 import dev.escapement.calendar.io.MarketFileParser;
+import dev.escapement.calendar.io.Source;
 import dev.escapement.calendar.markets.BuiltInMarkets;
 import java.io.IOException;
 import java.io.InputStream;
@@ -68,12 +70,9 @@ final class MarketLoader implements DateExpression.Days {
 
     static CalendarBuilder read(Path path) throws IOException {
         try (InputStream in = Files.newInputStream(path)) {
-            Source source = Source.decode(in, path.toString(), null);
-            if (!source.warnings.isEmpty()) {
-                throw source.error("it is not UTF-8. Save it as CSV UTF-8");
-            }
+            Source source = Source.read(in, path.toString(), null);
             return new MarketLoader(MarketFileParser.parse(path.toString(), source.text())).load();
-        } catch (Line.BadLine mistake) {
+        } catch (BadFile mistake) {
             throw new HolidayFileException(requireNonNull(mistake.getMessage()));
         }
     }

@@ -2,6 +2,8 @@ package dev.escapement.calendar;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.escapement.calendar.io.Entry;
+import dev.escapement.calendar.io.Text;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
@@ -60,7 +62,7 @@ public final class SpecialDay {
         this.holidaySession = holidaySession;
         this.date = requireNonNull(date, "date");
         this.kind = kind;
-        this.name = Names.oneLine(name);
+        this.name = Text.oneLine(name);
         this.lateOpen = lateOpen;
         this.earlyClose = earlyClose;
         this.ownHours = ownHours;
@@ -83,6 +85,30 @@ public final class SpecialDay {
     static SpecialDay holidaySession(LocalDate date, @Nullable LocalTime earlyClose, String name) {
         return new SpecialDay(
                 date, earlyClose == null ? Kind.OPEN : Kind.EARLY_CLOSE, name, null, earlyClose, null, true);
+    }
+
+    static SpecialDay of(Entry entry) {
+        TradingHours own = entry.ownHours();
+        return new SpecialDay(
+                entry.date(),
+                entry.kind(),
+                entry.name(),
+                own != null && own.open().equals(entry.open()) ? null : entry.open(),
+                own != null && own.close().equals(entry.close()) ? null : entry.close(),
+                own,
+                entry.holidaySession());
+    }
+
+    /** With hours only where the two times would not give them back. */
+    Entry toEntry() {
+        LocalTime open = open().orElse(null);
+        LocalTime close = close().orElse(null);
+        Entry plain = new Entry(date, kind, open, close, "", holidaySession, name);
+        TradingHours implied = plain.ownHours();
+        String hours = ownHours == null ? Entry.REGULAR : ownHours.text();
+        return hours.equals(implied == null ? Entry.REGULAR : implied.text())
+                ? plain
+                : new Entry(date, kind, open, close, hours, holidaySession, name);
     }
 
     /** {@return the date} */
@@ -141,10 +167,6 @@ public final class SpecialDay {
         return ownHours != null;
     }
 
-    SpecialDay as(Kind other) {
-        return new SpecialDay(date, other, name, lateOpen, earlyClose, ownHours, holidaySession);
-    }
-
     SpecialDay named(String other) {
         return new SpecialDay(date, kind, other, lateOpen, earlyClose, ownHours, holidaySession);
     }
@@ -159,7 +181,7 @@ public final class SpecialDay {
     @Override
     @SuppressWarnings("exports") // Users need not have JSpecify.
     public boolean equals(@Nullable Object other) {
-        return other instanceof SpecialDay day && toString().equals(day.toString());
+        return other instanceof SpecialDay day && toEntry().equals(day.toEntry());
     }
 
     @Override

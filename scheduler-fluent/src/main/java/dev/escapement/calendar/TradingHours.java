@@ -139,13 +139,6 @@ public final class TradingHours {
         return new TradingHours(edges, null, requireNonNull(zone, "zone"));
     }
 
-    /** For a file's two times, where an open that is not the earlier must be on the day before. */
-    static TradingHours between(LocalTime open, LocalTime close) {
-        return open.isBefore(close) || open.equals(LocalTime.MIDNIGHT)
-                ? of(open, close)
-                : fromEveningBefore(open, close);
-    }
-
     /** Cut short at either end. A time that falls in a break moves to the break's edge. */
     TradingHours cut(@Nullable LocalTime lateOpen, @Nullable LocalTime earlyClose) {
         if (lateOpen == null && earlyClose == null) {
@@ -237,9 +230,30 @@ public final class TradingHours {
     public String toString() {
         StringJoiner text = new StringJoiner(", ");
         for (int i = 0; i < edges.size(); i += 2) {
-            text.add(timeOf(edges.get(i)) + "-" + timeOf(edges.get(i + 1)));
+            text.add(span(edges.get(i), edges.get(i + 1)));
         }
         return text.toString();
+    }
+
+    /** All of it, as a market file has it. */
+    String text() {
+        StringJoiner day = new StringJoiner(" ", night == null && opensTheDayBefore() ? "eve " : "", "");
+        StringBuilder options = new StringBuilder(night == null ? "" : " night " + span(first(), night.lastEdge));
+        for (int i = 0; i < edges.size(); i += 2) {
+            if (night == null || edges.get(i) > night.lastEdge) {
+                day.add(span(edges.get(i), edges.get(i + 1)));
+            } else if (i > 0) {
+                options.append(" night-break ").append(span(edges.get(i - 1), edges.get(i)));
+            }
+        }
+        return day
+                + options.toString()
+                + (night == null || night.beforeHolidays ? "" : " no-night-before-holidays")
+                + (openZone == null ? "" : " opening-in " + openZone);
+    }
+
+    private static String span(int start, int end) {
+        return timeOf(start) + "-" + timeOf(end);
     }
 
     private int first() {

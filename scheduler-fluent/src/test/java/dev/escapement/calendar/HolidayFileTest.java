@@ -70,20 +70,27 @@ class HolidayFileTest {
         assertThat(file.warnings()).isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource({"Shift_JIS,建国記念の日", "windows-1252,Fête du Travail", "windows-1252,King’s Day", "UTF-8,é", "UTF-8,春节"})
+    void theCharsetIsDetected(String charset, String name) throws IOException {
+        byte[] bytes = ("2026/1/1," + name + "\r\n").repeat(2).getBytes(charset);
+        assertThat(HolidayFile.read(new ByteArrayInputStream(bytes), "days").days())
+                .singleElement()
+                .hasToString("2026-01-01 closed: " + name);
+    }
+
     @Test
-    void anotherCharsetCostsOnlyTheNames() throws IOException {
-        Charset shiftJis = Charset.forName("Shift_JIS");
-        byte[] bytes = "\u65e5\u4ed8,\u540d\u79f0\r\n2026/1/1,\u5143\u65e5\r\n".getBytes(shiftJis);
-        HolidayFile guessed = HolidayFile.read(new ByteArrayInputStream(bytes), "days");
-        assertThat(guessed.closedDates()).containsExactly(LocalDate.of(2026, 1, 1));
-        assertThat(guessed.warnings()).singleElement().asString().contains("charset(...)");
+    void aGivenCharsetWinsAndMustFit() throws IOException {
+        Charset polish = Charset.forName("ISO-8859-2");
+        byte[] bytes = "2026-01-06,Święto".getBytes(polish);
         assertThat(HolidayFile.reader()
-                        .charset(shiftJis)
+                        .charset(polish)
                         .read(new ByteArrayInputStream(bytes), "days")
-                        .days()
-                        .get(0)
-                        .name())
-                .isEqualTo("\u5143\u65e5");
+                        .days())
+                .singleElement()
+                .hasToString("2026-01-06 closed: Święto");
+        assertThatThrownBy(() -> HolidayFile.reader().charset(UTF_8).read(new ByteArrayInputStream(bytes), "days"))
+                .hasMessageContaining("not valid UTF-8");
     }
 
     @ParameterizedTest
@@ -113,8 +120,8 @@ class HolidayFileTest {
             03.04.2026/05.04.2026                         | dayFirst() or monthFirst()
             19.01.2026/01.20.2026                         | line 2
             2026-01-19T23:00:00Z                          | other than midnight
-            2026-12-24 - 2026-12-26                       | more than one date
-            from,to/2026-12-24,2026-12-26                 | dateColumn(...)
+            2026-12-24 & 2026-12-26                       | more than one date
+            date,observed/2026-07-04,2026-07-03           | dateColumn(...)
             2026-01-19,"King/2026-04-03,Easter            | quote here is not closed
             2026-01-19,King/########,Easter               | Widen the column
             date,kind/2026-01-19,shut                     | "shut" is unknown

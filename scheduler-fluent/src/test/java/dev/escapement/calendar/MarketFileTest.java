@@ -171,6 +171,7 @@ class MarketFileTest {
         List<byte[]> saved = List.of(
                 ("\uFEFF" + clean.replace("\n", ",,\r\n") + ",,,\r\n").getBytes(UTF_8),
                 clean.replace(',', ';').getBytes(UTF_8),
+                clean.getBytes(StandardCharsets.ISO_8859_1),
                 clean.replace(',', '\t').getBytes(StandardCharsets.UTF_16),
                 clean.replace(",", " , ")
                         .replace("\n", "\n\n  ")
@@ -184,8 +185,6 @@ class MarketFileTest {
             assertThat(daysOf(read(bytes).buildExchange()))
                     .isEqualTo(daysOf(read(clean).buildExchange()));
         }
-        assertThatThrownBy(() -> read(clean.getBytes(StandardCharsets.ISO_8859_1)))
-                .hasMessageContaining("Save it as CSV UTF-8");
     }
 
     @ParameterizedTest

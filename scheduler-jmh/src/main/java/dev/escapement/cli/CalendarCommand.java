@@ -6,12 +6,10 @@ import dev.escapement.calendar.BusinessCalendar;
 import dev.escapement.calendar.CalendarBuilder;
 import dev.escapement.calendar.Calendars;
 import dev.escapement.calendar.HolidayFile;
-import dev.escapement.calendar.HolidayReader;
 import dev.escapement.calendar.SpecialDay;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.DateTimeException;
@@ -21,7 +19,6 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -59,26 +56,8 @@ final class CalendarCommand extends Subcommand {
     @Option(names = "--csv", description = "Print CSV that can be read back.")
     boolean csv;
 
-    @Option(names = "--day-first", description = "Read 03/04/2026 as 3 April.")
-    boolean dayFirst;
-
-    @Option(names = "--month-first", description = "Read 03/04/2026 as 4 March.")
-    boolean monthFirst;
-
-    @Option(names = "--charset", paramLabel = "NAME", description = "The file's encoding.")
-    @Nullable
-    Charset charset;
-
-    @Option(names = "--date-column", paramLabel = "HEADING", description = "Which column has the dates.")
-    @Nullable
-    String dateColumn;
-
-    @Option(
-            names = "--only-named",
-            paramLabel = "REGEX",
-            description = "Keep the events or rows whose name has a match.")
-    @Nullable
-    Pattern onlyNamed;
+    @CommandLine.Mixin
+    HolidayFileOptions options = new HolidayFileOptions();
 
     @Override
     int run(PrintWriter out) throws IOException {
@@ -102,7 +81,7 @@ final class CalendarCommand extends Subcommand {
         if (year != null) {
             checkRange("YEAR", year, 1, 9_999);
         }
-        List<SpecialDay> days = calendar != null ? of(calendar, builtIn) : ofFile();
+        List<SpecialDay> days = calendar != null ? of(calendar, builtIn) : ofFile(out);
         if (csv) {
             HolidayFile.write(days, out);
             return 0;
@@ -168,20 +147,14 @@ final class CalendarCommand extends Subcommand {
         return days;
     }
 
-    private List<SpecialDay> ofFile() throws IOException {
-        if (dayFirst && monthFirst) {
-            throw new ParameterException(spec.commandLine(), "Give --day-first or --month-first, not both");
+    private List<SpecialDay> ofFile(PrintWriter out) throws IOException {
+        HolidayFile file = options.read(Path.of(source));
+        String understood = "Read " + file.summary() + ".";
+        if (csv) {
+            progress(understood);
+        } else {
+            out.println(understood);
         }
-        HolidayReader reader = HolidayFile.reader();
-        if (dayFirst) {
-            reader.dayFirst();
-        } else if (monthFirst) {
-            reader.monthFirst();
-        }
-        Optional.ofNullable(charset).ifPresent(reader::charset);
-        Optional.ofNullable(dateColumn).ifPresent(reader::dateColumn);
-        Optional.ofNullable(onlyNamed).map(Pattern::asPredicate).ifPresent(reader::onlyNamed);
-        HolidayFile file = reader.read(Path.of(source));
         Integer wanted = year;
         if (wanted == null) {
             return file.days();

@@ -70,7 +70,21 @@ class CommandLineTest {
         run("calendar", "XNYS", "2027", "--csv");
         Path file = Files.writeString(directory.resolve("xnys.csv"), out.toString());
         assertThat(run("calendar", file.toString())).isZero();
-        assertThat(out.toString()).isEqualTo(printed);
+        assertThat(out.toString())
+                .startsWith("Read ")
+                .endsWith(printed)
+                .hasLineCount((int) printed.lines().count() + 1);
+    }
+
+    @Test
+    void aRefusalNamesTheFlagThatSettlesIt(@TempDir Path directory) throws IOException {
+        String file = Files.writeString(
+                        directory.resolve("two.csv"), "exchange,date\nXNYS,2026-07-03\nXLON,2026-08-31\n")
+                .toString();
+        assertThat(run("calendar", file)).isNotZero();
+        assertThat(err.toString()).contains("--where COLUMN=VALUE");
+        assertThat(run("calendar", file, "--where", "exchange=XLON")).isZero();
+        assertThat(out.toString()).contains("1 closure", "2026-08-31").doesNotContain("07-03");
     }
 
     @Test

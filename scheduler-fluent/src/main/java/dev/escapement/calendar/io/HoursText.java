@@ -46,6 +46,10 @@ final class HoursText {
                     MarketFile.Span night = Values.span(words.hasNext() ? words.next() : "");
                     hours = hours.withNightSession(requireNonNull(night.start()), night.end());
                 }
+                case "night-break" -> {
+                    MarketFile.Span pause = Values.span(words.hasNext() ? words.next() : "");
+                    hours = hours.withBreak(requireNonNull(pause.start()), pause.end());
+                }
                 case "no-night-before-holidays" -> hours = hours.noNightBeforeHolidays();
                 case "opening-in" -> hours = hours.openingIn(Values.zone(words.hasNext() ? words.next() : ""));
                 default ->

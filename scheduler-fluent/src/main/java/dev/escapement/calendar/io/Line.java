@@ -6,17 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One statement of a market file: a keyword and its values, none of them blank at the end. */
 public record Line(String file, long number, List<String> cells) {
-    private static final int LONGEST_QUOTED = 200;
-
-    /** Something is wrong with a market file. The message names the place and the cure. */
-    public static final class BadLine extends RuntimeException {
-        private static final long serialVersionUID = 1;
-
-        BadLine(String message) {
-            super(message.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", " "));
-        }
-    }
-
     String keyword() {
         return cells.get(0).toLowerCase(Locale.ROOT).replace(' ', '-').replace('_', '-');
     }
@@ -35,13 +24,9 @@ public record Line(String file, long number, List<String> cells) {
         return this;
     }
 
-    public BadLine error(@Nullable String problem) {
+    public BadFile error(@Nullable String problem) {
         String text = String.valueOf(problem);
-        return new BadLine(file + ", line " + number + ", \"" + brief(String.join(",", cells)) + "\": " + text
+        return new BadFile(file + ", line " + number + ", \"" + Text.brief(String.join(",", cells)) + "\": " + text
                 + (text.endsWith(".") ? "" : "."));
-    }
-
-    static String brief(String text) {
-        return text.length() > LONGEST_QUOTED ? text.substring(0, LONGEST_QUOTED) + "..." : text;
     }
 }

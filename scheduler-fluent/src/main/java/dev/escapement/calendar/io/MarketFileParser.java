@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a market file, format 1: CSV in which each line is a keyword and its values. A mistake throws {@link Line.BadLine}. */
+/** Reads a market file, format 1: CSV in which each line is a keyword and its values. A mistake throws {@link BadFile}. */
 public final class MarketFileParser {
     private static final int MOST_LINES = 20_000;
     private static final Pattern FORMAT = Pattern.compile("(?im)^\\h*\"?format\"?[ ]*([,;\t])");
@@ -58,7 +58,7 @@ public final class MarketFileParser {
             String missing = parser.id.isEmpty()
                     ? "id,OWN"
                     : parser.zone == null ? "zone,America/New_York" : "range,2026-01-01,2027-12-31";
-            throw new Line.BadLine(file + ": it needs a line like \"" + missing + "\", or one like \"extends,XNYS\".");
+            throw new BadFile(file + ": it needs a line like \"" + missing + "\", or one like \"extends,XNYS\".");
         }
         if (parser.needsHalfDay != null && parser.halfDayClose == null) {
             throw parser.needsHalfDay.error(
@@ -83,7 +83,7 @@ public final class MarketFileParser {
     private static List<Line> lines(String file, String text) {
         Matcher format = FORMAT.matcher(text);
         if (!format.find()) {
-            throw new Line.BadLine(
+            throw new BadFile(
                     file
                             + ": a market file begins with the line \"format,1\". For a list of holidays, use HolidayFile.read.");
         }
@@ -109,7 +109,7 @@ public final class MarketFileParser {
                 }
             }
         } catch (CsvParseException e) {
-            throw new Line.BadLine(file + ": it is not CSV: " + e.getMessage() + ". Check its quotation marks.");
+            throw new BadFile(file + ": it is not CSV: " + e.getMessage() + ". Check its quotation marks.");
         }
         return lines;
     }

@@ -123,6 +123,6 @@ final class Values {
     }
 
     static IllegalArgumentException bad(String text, String whatItIsNot) {
-        return new IllegalArgumentException("\"" + Line.brief(text) + "\" is not " + whatItIsNot);
+        return new IllegalArgumentException("\"" + Text.brief(text) + "\" is not " + whatItIsNot);
     }
 }

@@ -1,4 +1,4 @@
-/** Reads market files. It knows nothing of how a calendar is built. */
+/** Reads and writes holiday files, and reads market files. It knows nothing of how a calendar is built. */
 @NullMarked
 package dev.escapement.calendar.io;
 

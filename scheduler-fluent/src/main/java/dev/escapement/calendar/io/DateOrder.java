@@ -1,7 +1,7 @@
-package dev.escapement.calendar;
+package dev.escapement.calendar.io;
 
 /** How to read a date such as 03/04/2026. */
-enum DateOrder {
+public enum DateOrder {
     DAY_FIRST,
     MONTH_FIRST
 }
