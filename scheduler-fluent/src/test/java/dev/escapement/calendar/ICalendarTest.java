@@ -104,6 +104,7 @@ class ICalendarTest {
             UID:a DTSTART:20260403 RECURRENCE-ID;RANGE=THISANDFUTURE:20260402 => THISANDFUTURE cannot
             DTSTART:20261225 RRULE:FREQ=YEARLY;BYMONTHDAY=25                  => needs BYMONTH
             DTSTART:20260101 RRULE:FREQ=YEARLY;INTERVAL=2;BYWEEKNO=1          => BYWEEKNO with
+            DTSTART:20260101 RRULE:FREQ=YEARLY;BYMONTH=1;BYWEEKNO=1           => BYWEEKNO with
             DTSTART:20260403 RRULE:FREQ=HOURLY                                => whole days
             DTSTART:20260403 RRULE:FREQ=DAILY;INTERVAL=0                      => in place of 0
             DTSTART:20261224 SUMMARY:Half_day                                 => needs a time

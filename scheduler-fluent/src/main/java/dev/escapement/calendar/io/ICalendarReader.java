@@ -13,10 +13,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the all-day events of an iCalendar file into days, with their rules, revisions and cancellations. */
 final class ICalendarReader {
+    private static final Pattern SEQUENCE = Pattern.compile("\\d{1,9}");
+
     private static final LocalDate HORIZON = LocalDate.of(DateText.LAST_YEAR, 12, 31);
     private static final int MOST_LISTED_DATES = 200_000;
     private static final int MOST_PROBLEMS = 1_000;
@@ -69,7 +72,7 @@ final class ICalendarReader {
         } catch (IllegalArgumentException e) {
             throw source.error(event.line(), inEvent(event.text("SUMMARY"), e));
         }
-        int sequence = event.get("SEQUENCE").matches("\\d{1,9}") ? Integer.parseInt(event.get("SEQUENCE")) : 0;
+        int sequence = SEQUENCE.matcher(event.get("SEQUENCE")).matches() ? Integer.parseInt(event.get("SEQUENCE")) : 0;
         boolean cancelled = event.get("STATUS").equalsIgnoreCase("CANCELLED");
         if (!identity.uid.isEmpty() || identity.occurrence != null) {
             latest.merge(identity, sequence, Math::max);

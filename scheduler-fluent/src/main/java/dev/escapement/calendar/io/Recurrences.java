@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import net.fortuna.ical4j.model.Recur;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,11 @@ final class Recurrences {
             "BYDAY",
             "BYSETPOS");
 
+    private static final Pattern MIDNIGHT = Pattern.compile("BY(HOUR|MINUTE|SECOND)=0+");
+
+    /** Reading a rule costs as much as trying this many dates. */
+    private static final int CANDIDATES_PER_RULE = 50;
+
     private long candidates;
 
     /** The dates of a rule that begins at {@code start}, from {@code from} to {@code to}. */
@@ -69,6 +75,7 @@ final class Recurrences {
             recur = recurOf(parts, rule);
         }
         long weight = candidatesPerPeriod(parts, unit);
+        candidates += CANDIDATES_PER_RULE;
         // A count runs from the start. Otherwise the periods before the range cost nothing.
         long period = count == Long.MAX_VALUE ? Math.max(0, unit.between(start, from) / interval - 1) : 0;
         List<LocalDate> dates = new ArrayList<>();
@@ -104,7 +111,7 @@ final class Recurrences {
         Map<String, String> parts = new LinkedHashMap<>();
         for (String part : rule.split(";", -1)) {
             String[] sides = part.split("=", 2);
-            if (part.isEmpty() || part.matches("BY(HOUR|MINUTE|SECOND)=0+")) {
+            if (part.isEmpty() || MIDNIGHT.matcher(part).matches()) {
                 continue;
             }
             if (sides.length != 2 || !PARTS.contains(sides[0]) || parts.put(sides[0], sides[1]) != null) {
@@ -119,8 +126,8 @@ final class Recurrences {
         if (unit == ChronoUnit.YEARS && parts.containsKey("BYMONTHDAY") && !parts.containsKey("BYMONTH")) {
             throw bad(rule, "means one month to some programs and every month to others, and needs BYMONTH");
         }
-        if (parts.containsKey("BYWEEKNO") && interval > 1) {
-            throw bad(rule, "cannot have BYWEEKNO with an INTERVAL");
+        if (parts.containsKey("BYWEEKNO") && (interval > 1 || parts.containsKey("BYMONTH"))) {
+            throw bad(rule, "cannot have BYWEEKNO with an INTERVAL or BYMONTH");
         }
         if (unit == ChronoUnit.WEEKS && parts.containsKey("BYMONTH") && parts.containsKey("BYSETPOS")) {
             throw bad(rule, "cannot have BYSETPOS with BYMONTH when it is weekly");

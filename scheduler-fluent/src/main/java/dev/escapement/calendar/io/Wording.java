@@ -42,9 +42,10 @@ final class Wording {
             "\\b(?:day (?:before|after)|previous|prior|preceding|next|following|tomorrow|yesterday|eve|on \\w+day)\\b");
 
     /** Any text that one of the patterns above matches has one of these, and most names have none. */
-    private static final Pattern CLUE = pattern(
-            "[\\d½半班收]|clos|open|half|short|abbrev|reduced|partial|early|only|noon|midday|halb|verk|demi|media|late|delay"
-                    + "|trading|hours|session|not a|settle|clearing|resumes|observance|work|下午");
+    private static final String[] CLUES =
+            ("½ 1/2 半 班 收 下午 clos open half short abbrev reduced partial early only noon midday"
+                            + " halb verk demi media late delay trading hours session not settle clearing resumes observance work till until end halt")
+                    .split(" ", -1);
 
     private static final Pattern CLOSED_STATUS = pattern("(?:(?:public|bank|national|federal|statutory|gazetted|legal"
             + "|official|market|exchange|trading|stock|full day|full|fully|all day|special|observed|substitute) ?){0,3}+"
@@ -74,7 +75,7 @@ final class Wording {
 
     /** Null if the name says nothing of trading, or that the day is closed. */
     static @Nullable Meaning ofName(String name) {
-        if (name.isEmpty() || !CLUE.matcher(name).find()) {
+        if (!hasClue(name)) {
             return null;
         }
         Meaning shortened = shortening(name);
@@ -95,6 +96,9 @@ final class Wording {
     }
 
     static @Nullable Meaning shortening(String text) {
+        if (!hasClue(text)) {
+            return null;
+        }
         return EARLY.matcher(text).find()
                 ? Meaning.EARLY_CLOSE
                 : LATE.matcher(text).find() ? Meaning.LATE_OPEN : null;
@@ -121,5 +125,15 @@ final class Wording {
             case "0", "0.0", "n", "no", "f", "false", "nein", "non", "faux", "否" -> false;
             default -> null;
         };
+    }
+
+    private static boolean hasClue(String text) {
+        String lowerCase = text.toLowerCase(Locale.ROOT);
+        for (String clue : CLUES) {
+            if (lowerCase.contains(clue)) {
+                return true;
+            }
+        }
+        return false;
     }
 }
