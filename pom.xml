@@ -40,7 +40,12 @@
     <!-- -Dlint.strictness=-g lists every warning, where this stops at the first class that has one. -->
     <lint.strictness>-Werror</lint.strictness>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
-    <cron-utils.version>9.2.1</cron-utils.version>
+    <db-scheduler.version>16.7.1</db-scheduler.version>
+    <netty.version>4.2.21.Final</netty.version>
+    <postgresql.version>42.7.15</postgresql.version>
+    <quartz.version>2.5.2</quartz.version>
+    <!-- tools/check-spring-boot runs the same classes on the oldest version that they serve. -->
+    <spring-boot.version>4.2.0</spring-boot.version>
     <micrometer.version>1.18.0</micrometer.version>
     <shedlock.version>6.9.2</shedlock.version>
     <slf4j.version>2.0.20</slf4j.version>
@@ -253,7 +258,7 @@
           <failOnWarnings>true</failOnWarnings>
           <quiet>true</quiet>
           <notimestamp>true</notimestamp>
-          <excludePackageNames>*.timer.internal:*.timer.thread:*.timer.engine:*.timer.wheel:*.schedule.plan:*.schedule.runtime:*.schedule.text:*.calendar.io:*.calendar.markets</excludePackageNames>
+          <excludePackageNames>*.timer.internal:*.timer.thread:*.timer.engine:*.timer.wheel:*.schedule.plan:*.schedule.runtime:*.schedule.text:*.calendar.io:*.calendar.markets:*.calendar.origin</excludePackageNames>
           <detectOfflineLinks>false</detectOfflineLinks>
           <javadocExecutable>${java.home}/bin</javadocExecutable>
         </configuration>
@@ -368,6 +373,7 @@
                 <excludes>
                   <exclude>dev.escapement.calendar.io</exclude>
                   <exclude>dev.escapement.calendar.markets</exclude>
+                  <exclude>dev.escapement.calendar.origin</exclude>
                   <!-- Records in a package-private interface of the first release, which the tool takes for public. -->
                   <exclude>dev.escapement.schedule.Anchor$*</exclude>
                   <exclude>dev.escapement.host.jni</exclude>

@@ -1,6 +1,7 @@
 package dev.escapement.calendar;
 
 import dev.escapement.calendar.io.Entries;
+import dev.escapement.calendar.origin.Origin;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.Year;
@@ -15,13 +16,15 @@ import org.jspecify.annotations.Nullable;
  * An immutable window, overlap or phase: another market's sessions, each made into a new one or none. A day is a business
  * day if it is one of that market and keeps a session.
  */
-final class DerivedExchange implements ExchangeCalendar {
+final class DerivedExchange implements ExchangeCalendar, Origin.Derived {
     /** A window may be moved by a day, and a session may end at midnight. */
     private static final int OVERRUN_DAYS = 2;
 
     final SessionIndex index;
 
     /** That of the index, one read nearer. */
+    private final Origin origin;
+
     private final OpenTable table;
 
     private final List<ExchangeCalendar> sources;
@@ -39,7 +42,13 @@ final class DerivedExchange implements ExchangeCalendar {
      * @param openShiftSeconds how far an open may be moved, if that is earlier
      */
     DerivedExchange(
-            String name, List<ExchangeCalendar> sources, LocalDate from, long openShiftSeconds, Derivation derivation) {
+            String name,
+            Origin origin,
+            List<ExchangeCalendar> sources,
+            LocalDate from,
+            long openShiftSeconds,
+            Derivation derivation) {
+        this.origin = origin;
         this.sources = sources;
         ExchangeCalendar base = sources.get(0);
         LocalDate first = Collections.max(List.of(
@@ -126,6 +135,11 @@ final class DerivedExchange implements ExchangeCalendar {
                         .flatMap(source -> source.holidayName(date).stream())
                         .distinct()
                         .reduce(Entries::joinNames);
+    }
+
+    @Override
+    public Origin origin() {
+        return origin;
     }
 
     @Override

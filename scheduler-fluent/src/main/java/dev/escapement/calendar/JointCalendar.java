@@ -1,6 +1,7 @@
 package dev.escapement.calendar;
 
 import dev.escapement.calendar.io.Entries;
+import dev.escapement.calendar.origin.Origin;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.Year;
@@ -10,12 +11,17 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The days that are business days in two calendars. It asks them each time, so it follows a live one. */
-record JointCalendar(BusinessCalendar one, BusinessCalendar other) implements BusinessCalendar {
+record JointCalendar(BusinessCalendar one, BusinessCalendar other) implements BusinessCalendar, Origin.Derived {
     JointCalendar {
         if (one.firstDate().isAfter(other.lastDate()) || other.firstDate().isAfter(one.lastDate())) {
             throw new IllegalArgumentException(
                     one.name() + " and " + other.name() + " have no day in common. Extend one of them.");
         }
+    }
+
+    @Override
+    public Origin origin() {
+        return new Origin.Joint(one, other);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.escapement.calendar;
 
+import dev.escapement.calendar.origin.Origin;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.Year;
@@ -11,7 +12,7 @@ import java.util.function.BiFunction;
  * A window, overlap or phase of a market that can change. The first question after a change makes it again. It holds no
  * listener of its own, so the live calendar does not keep it alive. Thread-safe.
  */
-final class LiveDerivedExchange implements ExchangeCalendar {
+final class LiveDerivedExchange implements ExchangeCalendar, Origin.Derived {
     private record Made(ExchangeCalendar one, ExchangeCalendar other, DerivedExchange result) {}
 
     private final ExchangeCalendar one;
@@ -75,6 +76,11 @@ final class LiveDerivedExchange implements ExchangeCalendar {
     public void removeChangeListener(Runnable listener) {
         one.removeChangeListener(listener);
         other.removeChangeListener(listener);
+    }
+
+    @Override
+    public Origin origin() {
+        return current().origin();
     }
 
     @Override

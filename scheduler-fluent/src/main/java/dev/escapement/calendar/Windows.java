@@ -2,6 +2,7 @@ package dev.escapement.calendar;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.escapement.calendar.origin.Origin;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -24,6 +25,7 @@ final class Windows {
                 market,
                 (base, same) -> new DerivedExchange(
                         base.name() + " window" + shifts,
+                        new Origin.Window(base, fromOpen, fromClose),
                         List.of(base),
                         LocalDate.MIN,
                         Math.min(0, fromOpen.toSeconds()),
@@ -37,6 +39,7 @@ final class Windows {
                 requireNonNull(with, "other"),
                 (one, other) -> new DerivedExchange(
                         one.name() + " overlap " + other.name(),
+                        new Origin.Overlap(one, other),
                         List.of(one, other),
                         LocalDate.MIN,
                         0,
@@ -49,6 +52,7 @@ final class Windows {
             Definition definition = definitionOf(base);
             return new DerivedExchange(
                     base.name() + " " + Phases.inWords(phase),
+                    new Origin.OfPhase(base, phase),
                     List.of(base),
                     definition.phases().firstDateOf(Set.of(phase), base.name()),
                     0,
@@ -61,6 +65,7 @@ final class Windows {
             Definition definition = definitionOf(base);
             return new DerivedExchange(
                     base.name() + " extended hours",
+                    new Origin.ExtendedHours(base),
                     List.of(base),
                     definition.phases().firstDateOfExtendedHours(base.name()),
                     0,

@@ -3,6 +3,7 @@ package dev.escapement.schedule;
 import static java.util.Objects.requireNonNull;
 
 import dev.escapement.calendar.BusinessCalendar;
+import dev.escapement.schedule.text.Phrases;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.temporal.TemporalAdjusters;
@@ -12,16 +13,21 @@ import java.util.function.UnaryOperator;
 /** The tests behind the date rules that need a calendar. They ask it about as few days as they can. */
 final class BusinessDays {
     /** A week, month or quarter, by the first day of the one that a date is in. */
-    record Span(String name, int mostDays, UnaryOperator<LocalDate> start) {
-        static final Span MONTH = new Span("month", 31, date -> date.withDayOfMonth(1));
+    record Span(String name, String text, int mostDays, UnaryOperator<LocalDate> start) {
+        static final Span MONTH = new Span("month", "month", 31, date -> date.withDayOfMonth(1));
         static final Span QUARTER = new Span(
+                "quarter",
                 "quarter",
                 92,
                 date -> LocalDate.of(date.getYear(), date.getMonth().firstMonthOfQuarter(), 1));
 
         static Span weekFrom(DayOfWeek first) {
             requireNonNull(first, "weekStart");
-            return new Span("week", 7, date -> date.with(TemporalAdjusters.previousOrSame(first)));
+            return new Span(
+                    "week",
+                    first == DayOfWeek.MONDAY ? "week" : "week from " + Phrases.of(first),
+                    7,
+                    date -> date.with(TemporalAdjusters.previousOrSame(first)));
         }
     }
 

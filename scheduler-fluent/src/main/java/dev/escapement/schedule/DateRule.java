@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import dev.escapement.calendar.BusinessCalendar;
 import dev.escapement.schedule.plan.Lines;
 import dev.escapement.schedule.text.Phrases;
+import dev.escapement.schedule.text.RuleText;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.Month;
@@ -27,14 +28,17 @@ public final class DateRule {
     /** The calendars that the rule asks. */
     final List<BusinessCalendar> calendars;
 
+    final RuleText text;
+
     private final String description;
     private final Predicate<LocalDate> test;
 
-    private DateRule(String description, Predicate<LocalDate> test) {
-        this(description, List.of(), test);
+    DateRule(String description, RuleText text, Predicate<LocalDate> test) {
+        this(description, text, List.of(), test);
     }
 
-    private DateRule(String description, List<BusinessCalendar> calendars, Predicate<LocalDate> test) {
+    private DateRule(String description, RuleText text, List<BusinessCalendar> calendars, Predicate<LocalDate> test) {
+        this.text = text;
         this.calendars = calendars;
         this.description = Lines.oneLine(description);
         this.test = test;
@@ -49,12 +53,16 @@ public final class DateRule {
      * @return the rule
      */
     public static DateRule of(String description, Predicate<LocalDate> test) {
-        return new DateRule(Phrases.checkName(description), requireNonNull(test, "test"));
+        return new DateRule(
+                Phrases.checkName(description),
+                RuleText.unwritable("the date rule \"" + description + "\""),
+                requireNonNull(test, "test"));
     }
 
     /** {@return Monday to Friday} */
     public static DateRule weekdays() {
-        return new DateRule("weekdays", date -> date.getDayOfWeek().compareTo(SATURDAY) < 0);
+        return new DateRule(
+                "weekdays", RuleText.of("weekdays"), date -> date.getDayOfWeek().compareTo(SATURDAY) < 0);
     }
 
     /**
@@ -66,8 +74,10 @@ public final class DateRule {
      */
     public static DateRule daysOfWeek(DayOfWeek first, DayOfWeek... more) {
         Set<DayOfWeek> days = EnumSet.of(first, more);
+        String names = days.stream().map(Phrases::of).collect(Collectors.joining(", "));
         return new DateRule(
-                days.stream().map(Phrases::of).collect(Collectors.joining(", ")),
+                names,
+                RuleText.of(days.equals(EnumSet.of(SATURDAY, DayOfWeek.SUNDAY)) ? "weekends" : names),
                 date -> days.contains(date.getDayOfWeek()));
     }
 
@@ -82,6 +92,7 @@ public final class DateRule {
         checkRange("nthWeekday", n, 5, "lastWeekday");
         return new DateRule(
                 "the " + Phrases.ordinal(n) + " " + Phrases.of(day) + " of the month",
+                RuleText.of(Phrases.ordinal(n) + " " + Phrases.of(day)),
                 date -> date.getDayOfWeek() == day && (date.getDayOfMonth() + 6) / 7 == n);
     }
 
@@ -94,6 +105,7 @@ public final class DateRule {
     public static DateRule lastWeekday(DayOfWeek day) {
         return new DateRule(
                 "the last " + Phrases.of(day) + " of the month",
+                RuleText.of("last " + Phrases.of(day)),
                 date -> date.getDayOfWeek() == day && date.getDayOfMonth() + 7 > date.lengthOfMonth());
     }
 
@@ -105,7 +117,10 @@ public final class DateRule {
      */
     public static DateRule dayOfMonth(int day) {
         checkRange("dayOfMonth", day, 31, "lastDayOfMonth");
-        return new DateRule("the " + Phrases.ordinal(day) + " of the month", date -> date.getDayOfMonth() == day);
+        return new DateRule(
+                "the " + Phrases.ordinal(day) + " of the month",
+                RuleText.of(Phrases.ordinal(day) + " of month"),
+                date -> date.getDayOfMonth() == day);
     }
 
     /**
@@ -118,12 +133,16 @@ public final class DateRule {
         checkRange("dayOfMonthOrLast", day, 31, "lastDayOfMonth");
         return new DateRule(
                 "the " + Phrases.ordinal(day) + " of the month, or its last day",
+                RuleText.of(Phrases.ordinal(day) + " of month or its last day"),
                 date -> date.getDayOfMonth() == Math.min(day, date.lengthOfMonth()));
     }
 
     /** {@return the last day of each month} */
     public static DateRule lastDayOfMonth() {
-        return new DateRule("the last day of the month", date -> date.getDayOfMonth() == date.lengthOfMonth());
+        return new DateRule(
+                "the last day of the month",
+                RuleText.of("last day of month"),
+                date -> date.getDayOfMonth() == date.lengthOfMonth());
     }
 
     /**
@@ -138,7 +157,8 @@ public final class DateRule {
         String names = months.stream()
                 .map(month -> month.getDisplayName(TextStyle.FULL, Locale.ENGLISH))
                 .collect(Collectors.joining(", "));
-        return new DateRule("days in " + names, date -> months.contains(date.getMonth()));
+        return new DateRule(
+                "days in " + names, RuleText.of("days in " + names), date -> months.contains(date.getMonth()));
     }
 
     /**
@@ -148,7 +168,11 @@ public final class DateRule {
      * @return the rule
      */
     public static DateRule businessDays(BusinessCalendar calendar) {
-        return new DateRule(calendar.name() + " business days", List.of(calendar), calendar::isBusinessDay);
+        return new DateRule(
+                calendar.name() + " business days",
+                RuleText.of("", calendar, "business days"),
+                List.of(calendar),
+                calendar::isBusinessDay);
     }
 
     /**
@@ -265,6 +289,7 @@ public final class DateRule {
     public DateRule orPreviousBusinessDay(BusinessCalendar calendar) {
         return new DateRule(
                 this + ", or the " + calendar.name() + " business day before",
+                text.orBusinessDay("previous", calendar),
                 calendarsWith(List.of(calendar)),
                 date -> BusinessDays.standsFor(date, test, calendar, 1));
     }
@@ -278,6 +303,7 @@ public final class DateRule {
     public DateRule orNextBusinessDay(BusinessCalendar calendar) {
         return new DateRule(
                 this + ", or the next " + calendar.name() + " business day",
+                text.orBusinessDay("next", calendar),
                 calendarsWith(List.of(calendar)),
                 date -> BusinessDays.standsFor(date, test, calendar, -1));
     }
@@ -299,6 +325,7 @@ public final class DateRule {
                 ? this
                 : new DateRule(
                         moved + this,
+                        text.plusBusinessDays(days, calendar),
                         calendarsWith(List.of(calendar)),
                         date -> calendar.isBusinessDay(date)
                                 && BusinessDays.standsFor(
@@ -313,7 +340,7 @@ public final class DateRule {
      * @return a rule for the same days
      */
     public DateRule watching(BusinessCalendar calendar) {
-        return new DateRule(description, calendarsWith(List.of(requireNonNull(calendar, "calendar"))), test);
+        return new DateRule(description, text, calendarsWith(List.of(requireNonNull(calendar, "calendar"))), test);
     }
 
     /**
@@ -335,6 +362,7 @@ public final class DateRule {
     public DateRule and(DateRule other) {
         return new DateRule(
                 "(" + this + " and " + other + ")",
+                text.and(other.text),
                 calendarsWith(other.calendars),
                 date -> matches(date) && other.matches(date));
     }
@@ -346,12 +374,16 @@ public final class DateRule {
      * @return the combination
      */
     public DateRule or(DateRule other) {
-        return new DateRule("(" + this + " or " + other + ")", calendarsWith(other.calendars), test.or(other.test));
+        return new DateRule(
+                "(" + this + " or " + other + ")",
+                text.or(other.text),
+                calendarsWith(other.calendars),
+                test.or(other.test));
     }
 
     /** {@return a rule for exactly the days that this one does not match} */
     public DateRule not() {
-        return new DateRule("any day but " + this, calendars, test.negate());
+        return new DateRule("any day but " + this, text.not(), calendars, test.negate());
     }
 
     @Override
@@ -370,6 +402,7 @@ public final class DateRule {
         }
         return new DateRule(
                 "the " + Phrases.ordinal(n) + " " + calendar.name() + " business day of the " + span.name(),
+                RuleText.of(Phrases.ordinal(n) + " ", calendar, "business day of " + span.text()),
                 List.of(calendar),
                 date -> BusinessDays.isNth(date, n, span, calendar));
     }

@@ -8,6 +8,7 @@ import dev.escapement.calendar.BusinessCalendar;
 import dev.escapement.calendar.ExchangeCalendar;
 import dev.escapement.schedule.plan.SessionClock;
 import dev.escapement.schedule.text.Phrases;
+import dev.escapement.schedule.text.RuleText;
 import dev.escapement.schedule.text.ScheduleText;
 import java.time.Clock;
 import java.time.LocalDate;
@@ -54,7 +55,7 @@ public interface Exclusions {
      */
     static Exclusions dates(Collection<LocalDate> dates) {
         Set<LocalDate> copy = Set.copyOf(dates);
-        return days(DateRule.of(Phrases.count(copy.size(), "given date"), copy::contains));
+        return days(new DateRule(Phrases.count(copy.size(), "given date"), RuleText.ofDates(copy), copy::contains));
     }
 
     /**
@@ -64,7 +65,8 @@ public interface Exclusions {
      * @return the exclusions
      */
     static Exclusions days(DateRule rule) {
-        return new KnownExclusions("on " + rule, rule.calendars, clock -> rule.matches(LocalDate.now(clock)));
+        return new KnownExclusions(
+                "on " + rule, rule.text, rule.calendars, clock -> rule.matches(LocalDate.now(clock)));
     }
 
     /**
@@ -78,6 +80,7 @@ public interface Exclusions {
     static Exclusions holidays(BusinessCalendar calendar) {
         return new KnownExclusions(
                 "on " + calendar.name() + " holidays and weekends",
+                RuleText.of("", calendar, "holidays"),
                 List.of(calendar),
                 clock -> !SessionClock.isBusinessDay(calendar, clock, clock.instant()));
     }
@@ -91,7 +94,10 @@ public interface Exclusions {
      */
     static Exclusions whenClosed(ExchangeCalendar market) {
         return new KnownExclusions(
-                "while " + market.name() + " is closed", List.of(market), clock -> !market.isOpen(clock.instant()));
+                "while " + market.name() + " is closed",
+                RuleText.whileClosed(market),
+                List.of(market),
+                clock -> !market.isOpen(clock.instant()));
     }
 
     /**
@@ -107,11 +113,12 @@ public interface Exclusions {
             throw new IllegalArgumentException("A window from " + from + " until " + until
                     + " could mean all day or never. Give two different times.");
         }
-        return new KnownExclusions("from " + from + " until " + until, clock -> {
-            LocalTime time = LocalTime.now(clock);
-            boolean begun = !time.isBefore(from);
-            return from.isBefore(until) ? begun && time.isBefore(until) : begun || time.isBefore(until);
-        });
+        return new KnownExclusions(
+                "from " + from + " until " + until, RuleText.of("between " + from + " and " + until), clock -> {
+                    LocalTime time = LocalTime.now(clock);
+                    boolean begun = !time.isBefore(from);
+                    return from.isBefore(until) ? begun && time.isBefore(until) : begun || time.isBefore(until);
+                });
     }
 
     /**
@@ -121,7 +128,8 @@ public interface Exclusions {
      * @return the combination
      */
     default Exclusions and(Exclusions other) {
-        return KnownExclusions.joining(this, "and", other, clock -> skipRun(clock) && other.skipRun(clock));
+        return KnownExclusions.joining(
+                this, "and", RuleText::and, other, clock -> skipRun(clock) && other.skipRun(clock));
     }
 
     /**
@@ -131,12 +139,16 @@ public interface Exclusions {
      * @return the combination
      */
     default Exclusions or(Exclusions other) {
-        return KnownExclusions.joining(this, "or", other, clock -> skipRun(clock) || other.skipRun(clock));
+        return KnownExclusions.joining(
+                this, "or", RuleText::or, other, clock -> skipRun(clock) || other.skipRun(clock));
     }
 
     /** {@return exclusions that skip exactly the runs that these allow} */
     default Exclusions not() {
         return new KnownExclusions(
-                "when not " + ScheduleText.of(this), KnownExclusions.calendarsOf(this), clock -> !skipRun(clock));
+                "when not " + ScheduleText.of(this),
+                KnownExclusions.textOf(this).not(),
+                KnownExclusions.calendarsOf(this),
+                clock -> !skipRun(clock));
     }
 }

@@ -3,7 +3,7 @@ package dev.escapement.schedule;
 import java.time.Instant;
 import java.util.Optional;
 
-/** A rule of the user's own for when to run, such as a cron expression. See {@link Schedule#following}. */
+/** A rule of the user's own for when to run. See {@link Schedule#following}. */
 @FunctionalInterface
 public interface Recurrence {
     /**

@@ -13,8 +13,11 @@ import dev.escapement.schedule.plan.ScheduleSpec;
 import dev.escapement.schedule.plan.Times;
 import dev.escapement.schedule.runtime.Job;
 import dev.escapement.schedule.runtime.SchedulerRuntime;
+import dev.escapement.schedule.text.CronParser;
 import dev.escapement.schedule.text.Phrases;
+import dev.escapement.schedule.text.RuleText;
 import dev.escapement.schedule.text.ScheduleText;
+import dev.escapement.schedule.text.TextWriter;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
@@ -22,6 +25,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * nothing set, the task runs once, now.
  *
  * <p>Delays and plain intervals follow the monotonic clock. A schedule with {@code at}, {@code aligned}, {@code on},
- * {@code following}, {@code dailyBetween} or a market follows the wall clock: it is never early by that clock, and never
+ * {@code cron}, {@code following}, {@code dailyBetween} or a market follows the wall clock: it is never early by that clock, and never
  * repeats a run after a step back. Runs of one schedule never overlap. For the order of several, see {@link #priority}.
  *
  * <p>A bad value throws {@link IllegalArgumentException} at the call. Settings that contradict each other throw
@@ -39,7 +43,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Schedule<T> {
     /** Exclusions that skip nothing. */
-    public static final Exclusions EMPTY_EXCLUSIONS = new KnownExclusions("never", clock -> false);
+    public static final Exclusions EMPTY_EXCLUSIONS =
+            new KnownExclusions("never", RuleText.of("never"), clock -> false);
 
     private final SchedulerRuntime runtime;
     private final ScheduleSpec.Builder settings;
@@ -66,6 +71,56 @@ public final class Schedule<T> {
     public Schedule<T> named(String name) {
         settings.name = once("named", settings.name, Phrases.checkName(name));
         return this;
+    }
+
+    /**
+     * Sets the timing from text, such as {@code 5m before XNYS close} or {@code cron 30 2 * * * in America/New_York}. It
+     * is as if the methods that the text stands for had been called. Letter case and spacing do not matter.
+     *
+     * @param text at most 10,000 characters, on the built-in calendars
+     * @return this schedule
+     * @throws IllegalArgumentException for a mistake, which it quotes, with what would fit there
+     */
+    public Schedule<T> when(String text) {
+        return when(text, name -> null);
+    }
+
+    /**
+     * As {@link #when(String)}, with calendars of the user's own, which come before the built-in ones.
+     *
+     * @param text a calendar's name is in double quotes if it has spaces
+     * @param calendars such as a map's {@code get}: it gives null for a name that it does not know. It is asked for the
+     *     name as it was typed, then in upper case, in lower case and capitalised
+     * @return this schedule
+     */
+    @SuppressWarnings("exports") // Users need not have JSpecify.
+    public Schedule<T> when(String text, Function<String, ? extends @Nullable BusinessCalendar> calendars) {
+        checkNotStarted();
+        TextSettings.apply(requireNonNull(text, "text"), requireNonNull(calendars, "calendars"), this);
+        return this;
+    }
+
+    /**
+     * Runs by a cron expression, in the schedule's zone. A time that a clock change removes moves later by the gap. One
+     * that it repeats runs the first time, or both times if the expression has every hour.
+     *
+     * @param expression in any {@link CronDialect}
+     * @return this schedule
+     * @throws IllegalArgumentException if it is wrong or never due, or the dialects read it differently
+     */
+    public Schedule<T> cron(String expression) {
+        return anchor(CronParser.parse(requireNonNull(expression, "expression"), null));
+    }
+
+    /**
+     * As {@link #cron(String)}, in one dialect.
+     *
+     * @param expression the fields, or a macro such as {@code @daily}
+     * @param dialect whose meaning it has
+     * @return this schedule
+     */
+    public Schedule<T> cron(String expression, CronDialect dialect) {
+        return anchor(CronParser.parse(requireNonNull(expression, "expression"), requireNonNull(dialect, "dialect")));
     }
 
     /**
@@ -475,6 +530,24 @@ public final class Schedule<T> {
         return live;
     }
 
+    /**
+     * Writes the timing as text for {@link #when}. Calendars are written by name, and the zone only if one was set.
+     *
+     * @return text that gives the same runs
+     * @throws IllegalStateException if a part of the timing is the user's own code, such as a lambda, which it names
+     */
+    public String describe() {
+        return TextWriter.write(
+                settings,
+                settings.days == null ? null : settings.days.text,
+                settings.exclusions == null ? null : KnownExclusions.textOf(settings.exclusions));
+    }
+
+    /** {@return the zone of its times of day, date rules and exclusions; see {@link #inZone}} */
+    public ZoneId zone() {
+        return settings.build().zone();
+    }
+
     /** {@return the schedule in words, with its zone} */
     @Override
     public String toString() {
@@ -485,7 +558,7 @@ public final class Schedule<T> {
         return anchor(new Anchor.AtSession(requireNonNull(market, "market"), fromClose, offset));
     }
 
-    private Schedule<T> anchor(Anchor anchor) {
+    Schedule<T> anchor(Anchor anchor) {
         checkNotStarted();
         if (settings.anchor != null) {
             throw new IllegalStateException(settings.anchor.setting() + " and " + anchor.setting()

@@ -1,6 +1,7 @@
 package dev.escapement.schedule.plan;
 
 import dev.escapement.calendar.ExchangeCalendar;
+import dev.escapement.schedule.CronDialect;
 import dev.escapement.schedule.Recurrence;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,6 +32,8 @@ public sealed interface Anchor {
         R following(Following anchor);
 
         R during(During anchor);
+
+        R byCron(ByCron anchor);
     }
 
     <R> R accept(Visitor<R> visitor);
@@ -167,6 +170,24 @@ public sealed interface Anchor {
         @Override
         public String setting() {
             return "following(...)";
+        }
+    }
+
+    /** {@code dialect} is null if none was given, since all that can read it agree. */
+    record ByCron(Cron cron, String expression, @Nullable CronDialect dialect) implements Anchor {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.byCron(this);
+        }
+
+        @Override
+        public Kind kind() {
+            return Kind.EVERY_RUN;
+        }
+
+        @Override
+        public String setting() {
+            return "cron(" + expression + ")";
         }
     }
 }

@@ -70,6 +70,11 @@ record Timelines(ScheduleSpec spec, Instant earliest, Instant after) implements 
         return new DuringTimeline(anchor.market(), earliest, spec.until(), spec.days());
     }
 
+    @Override
+    public Timeline byCron(Anchor.ByCron anchor) {
+        return new CronTimeline(anchor.cron(), spec.zone(), spec.days());
+    }
+
     private long intervalNs() {
         return requireNonNull(spec.interval()).toNanos();
     }

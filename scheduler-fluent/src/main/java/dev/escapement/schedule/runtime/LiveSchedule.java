@@ -208,6 +208,8 @@ final class LiveSchedule<T> {
         return spec.isOnce()
                 || spec.until() != null
                 || spec.anchor() instanceof Anchor.Following
+                || (spec.anchor() instanceof Anchor.ByCron byCron
+                        && !byCron.cron().years().isEmpty())
                 || runner.runCount >= spec.maxRuns();
     }
 

@@ -99,6 +99,11 @@ public final class ScheduleText {
         }
 
         @Override
+        public String byCron(Anchor.ByCron anchor) {
+            return "by cron " + anchor.expression();
+        }
+
+        @Override
         public String following(Anchor.Following anchor) {
             return "following " + Phrases.describe(anchor.rule(), "a custom rule");
         }

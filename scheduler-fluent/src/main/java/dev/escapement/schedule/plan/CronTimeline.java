@@ -1,0 +1,94 @@
+package dev.escapement.schedule.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.escapement.schedule.DateRule;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cron expression in a zone, on the days that a rule allows. A local time that a clock change removes moves later by the
+ * gap. One that it repeats is taken the first time, unless the expression has every hour.
+ */
+record CronTimeline(Cron cron, ZoneId zone, @Nullable DateRule days) implements Timeline {
+    @Override
+    public @Nullable Occurrence after(Instant instant) {
+        ZoneRules rules = zone.getRules();
+        Instant from = instant.truncatedTo(ChronoUnit.SECONDS).plusSeconds(1);
+        while (true) {
+            Instant found = firstAtOffsetOf(from, rules);
+            ZoneOffsetTransition change = rules.nextTransition(from);
+            // With none found, the clocks may still go back to the last of all.
+            boolean passesChange = change != null
+                    && (found == null
+                            ? change.isOverlap() && Times.nanosBetween(from, change.getInstant()) < Times.NANOS_PER_DAY
+                            : !found.isBefore(change.getInstant()));
+            if (!passesChange) {
+                return found == null ? null : new Occurrence(found);
+            }
+            from = requireNonNull(change).getInstant();
+        }
+    }
+
+    /** As for a time of day, an expression with one run a day is done for that date, however it has been edited. */
+    @Override
+    public @Nullable Occurrence afterRun(Instant lastRun, long periodNs) {
+        if (!cron.hasOneTimeOfDay() || hasOneWithin(0, lastRun)) {
+            return Timeline.super.afterRun(lastRun, periodNs);
+        }
+        return after(LocalDate.ofInstant(lastRun, zone)
+                .plusDays(1)
+                .atStartOfDay(zone)
+                .toInstant()
+                .minusNanos(1));
+    }
+
+    @Override
+    public long leastGapAfterNs(Occurrence occurrence) {
+        return Times.NANOS_PER_SECOND;
+    }
+
+    /** The first run from an instant, if the clocks were never to change again. */
+    private @Nullable Instant firstAtOffsetOf(Instant from, ZoneRules rules) {
+        ZoneOffset offset = rules.getOffset(from);
+        ZoneOffsetTransition last = rules.previousTransition(from.plusSeconds(1));
+        LocalDateTime start = LocalDateTime.ofInstant(from, offset);
+        if (last != null && last.isOverlap() && !cron.hasEveryHour() && start.isBefore(last.getDateTimeBefore())) {
+            start = last.getDateTimeBefore();
+        }
+        LocalDateTime local = firstFrom(start);
+        Instant found = local == null ? null : local.toInstant(offset);
+        if (last != null && last.isGap() && from.isBefore(last.getInstant().plus(last.getDuration()))) {
+            LocalDateTime removed = firstFrom(LocalDateTime.ofInstant(from, last.getOffsetBefore()));
+            if (removed != null && removed.isBefore(last.getDateTimeAfter())) {
+                Instant moved = removed.toInstant(last.getOffsetBefore());
+                return found == null ? moved : Times.earlier(found, moved);
+            }
+        }
+        return found;
+    }
+
+    private @Nullable LocalDateTime firstFrom(LocalDateTime start) {
+        LocalDate first = start.toLocalDate();
+        for (LocalDate date = cron.firstInYears(first); date != null; date = cron.firstInYears(date.plusDays(1))) {
+            LocalTime time = cron.matches(date)
+                    ? cron.firstTime(date.equals(first) ? start.toLocalTime() : LocalTime.MIN)
+                    : null;
+            if (time != null && (days == null || days.matches(date))) {
+                return date.atTime(time);
+            }
+            if (days != null && cron.years().isEmpty()) {
+                DaySearch.checkNotHopeless(days, first, date);
+            }
+        }
+        return null;
+    }
+}

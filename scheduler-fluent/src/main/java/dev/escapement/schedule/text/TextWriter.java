@@ -1,0 +1,118 @@
+package dev.escapement.schedule.text;
+
+import dev.escapement.calendar.ExchangeCalendar;
+import dev.escapement.calendar.origin.Origin;
+import dev.escapement.schedule.plan.Anchor;
+import dev.escapement.schedule.plan.ScheduleSpec;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a spec's timing as text that {@link TextParser} reads. */
+public final class TextWriter implements Anchor.Visitor<String> {
+    private final ScheduleSpec.Builder spec;
+    private @Nullable ExchangeCalendar impliedMarket;
+
+    private TextWriter(ScheduleSpec.Builder spec) {
+        this.spec = spec;
+    }
+
+    /** Throws {@link IllegalStateException} if text cannot say it. */
+    public static String write(ScheduleSpec.Builder spec, @Nullable RuleText days, @Nullable RuleText exclusions) {
+        TextWriter writer = new TextWriter(spec);
+        StringJoiner text = new StringJoiner(" ").setEmptyValue("once");
+        add(
+                text,
+                spec.interval,
+                interval -> "every " + DurationText.write(interval) + (spec.aligned ? " aligned" : ""));
+        add(text, spec.anchor, anchor -> anchor.accept(writer) + (spec.includingClose ? " including close" : ""));
+        add(text, spec.maxRuns == Long.MAX_VALUE ? null : spec.maxRuns, times -> Phrases.count(times, "time"));
+        add(text, spec.zone, zone -> "in " + zone.getId());
+        add(text, days, rule -> "on " + rule.write(writer.impliedMarket));
+        add(text, exclusions, rule -> "except " + rule.write(writer.impliedMarket));
+        add(text, spec.delay, delay -> "after " + DurationText.write(delay));
+        add(text, spec.until, until -> "until " + until);
+        add(text, spec.resumption, from -> "resuming " + (from.afterRun() ? "after " : "from ") + from.time());
+        add(text, spec.latePolicy, TextWriter::lateRuns);
+        add(text, spec.priority, priority -> "priority " + priority);
+        if (text.length() > Words.LONGEST_TEXT) {
+            throw new IllegalStateException("The schedule's text would have " + text.length()
+                    + " characters, and may have " + Words.LONGEST_TEXT + ". Give long lists of dates as a calendar.");
+        }
+        return text.toString();
+    }
+
+    private static <V> void add(StringJoiner text, @Nullable V value, Function<V, String> clause) {
+        if (value != null) {
+            text.add(clause.apply(value));
+        }
+    }
+
+    private static String lateRuns(ScheduleSpec.LatePolicy policy) {
+        if (policy.windowNs() != Long.MAX_VALUE) {
+            return "when late by " + DurationText.write(Duration.ofNanos(policy.windowNs())) + " skip";
+        }
+        return policy.catchesUp() ? "when late catch up" : "when late run latest";
+    }
+
+    @Override
+    public String atInstant(Anchor.AtInstant anchor) {
+        return at() + anchor.instant();
+    }
+
+    @Override
+    public String atTime(Anchor.AtTime anchor) {
+        return at() + anchor.time();
+    }
+
+    @Override
+    public String atSession(Anchor.AtSession anchor) {
+        impliedMarket = anchor.market();
+        return (anchor.offset().isZero() ? "at " : "")
+                + edge(anchor.market(), anchor.offset())
+                + (anchor.fromClose() ? " close" : " open");
+    }
+
+    @Override
+    public String whileOpen(Anchor.WhileOpen anchor) {
+        if (CalendarText.originOf(anchor.market()) instanceof Origin.Window window) {
+            impliedMarket = window.market();
+            return "from " + edge(window.market(), window.fromOpen()) + " open to "
+                    + edge(window.market(), window.fromClose()) + " close";
+        }
+        impliedMarket = anchor.market();
+        return "while " + CalendarText.ofMarket(anchor.market()) + " open";
+    }
+
+    @Override
+    public String dailyBetween(Anchor.DailyBetween anchor) {
+        return "between " + anchor.from() + " and " + anchor.until();
+    }
+
+    @Override
+    public String byCron(Anchor.ByCron anchor) {
+        return (anchor.dialect() == null ? "cron" : anchor.dialect().name().toLowerCase(Locale.ROOT)) + " "
+                + anchor.expression();
+    }
+
+    @Override
+    public String following(Anchor.Following anchor) {
+        throw RuleText.refusal("the rule given to following");
+    }
+
+    @Override
+    public String during(Anchor.During anchor) {
+        throw RuleText.refusal("the exit given to during");
+    }
+
+    private String at() {
+        return spec.interval == null ? "at " : "starting at ";
+    }
+
+    private static String edge(ExchangeCalendar market, Duration offset) {
+        String shift = DurationText.write(offset.abs()) + (offset.isNegative() ? " before " : " after ");
+        return (offset.isZero() ? "" : shift) + CalendarText.ofMarket(market);
+    }
+}

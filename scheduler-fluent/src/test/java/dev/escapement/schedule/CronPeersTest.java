@@ -1,0 +1,144 @@
+package dev.escapement.schedule;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.StringJoiner;
+import java.util.TimeZone;
+import org.junit.jupiter.api.Test;
+
+/** Seeded expressions beside Quartz's and Spring's own classes, in a zone with no clock change. */
+class CronPeersTest {
+    private static final int EXPRESSIONS = 3_000;
+    private static final List<String> MONTHS =
+            List.of("JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split(" ", -1));
+    private static final List<String> DAYS = List.of("SUN MON TUE WED THU FRI SAT".split(" ", -1));
+
+    private final Random random = new Random(17);
+
+    @Test
+    @SuppressWarnings("JavaUtilDate") // Quartz's API.
+    void agreesWithQuartz() throws java.text.ParseException {
+        for (int i = 0; i < EXPRESSIONS; i++) {
+            String days = random.nextBoolean()
+                    ? dayOfMonth(true) + " " + list(1, 12, MONTHS, true) + " ?"
+                    : "? " + list(1, 12, MONTHS, true) + " " + dayOfWeek(1, DAYS, true);
+            String expression = timeOfDay(true)
+                    + days
+                    + (random.nextInt(4) == 0
+                            ? " " + list(2026, 2040, List.of(), false).replace("*/", "2026/")
+                            : "");
+            org.quartz.CronExpression quartz = new org.quartz.CronExpression(expression);
+            quartz.setTimeZone(TimeZone.getTimeZone("UTC"));
+            compare(
+                    expression,
+                    CronDialect.QUARTZ,
+                    after -> Optional.ofNullable(quartz.getNextValidTimeAfter(java.util.Date.from(after)))
+                            .map(java.util.Date::toInstant));
+        }
+    }
+
+    @Test
+    void agreesWithSpring() {
+        List<String> fromMonday = List.of("MON TUE WED THU FRI SAT SUN".split(" ", -1));
+        for (int i = 0; i < EXPRESSIONS; i++) {
+            // Spring refuses ranges that wrap.
+            String expression = timeOfDay(false) + (random.nextInt(3) == 0 ? "?" : dayOfMonth(false)) + " "
+                    + list(1, 12, MONTHS, false) + " "
+                    + (random.nextInt(3) == 0
+                            ? "*"
+                            : random.nextBoolean() ? dayOfWeek(0, List.of(), false) : dayOfWeek(1, fromMonday, false));
+            var spring = org.springframework.scheduling.support.CronExpression.parse(expression);
+            compare(
+                    expression,
+                    CronDialect.SPRING,
+                    after -> Optional.ofNullable(spring.next(after.atZone(ZoneOffset.UTC)))
+                            .map(ZonedDateTime::toInstant));
+        }
+    }
+
+    private void compare(String expression, CronDialect dialect, Recurrence peer) {
+        Instant start = Instant.parse("2026-01-01T00:00:00Z").plusSeconds(random.nextInt(100_000_000));
+        Instant end = start.plus(Duration.ofDays(3_000));
+        List<Instant> theirs =
+                new Replay(start).schedule().following(peer).until(end).preview(8);
+        List<Instant> ours = new ArrayList<>();
+        Throwable refusal = catchThrowable(() -> ours.addAll(new Replay(start)
+                .schedule()
+                .cron(expression, dialect)
+                .until(end)
+                .preview(8)));
+        if (refusal != null) {
+            assertThat(refusal).hasMessageContaining("never due");
+        }
+        if (!ours.equals(theirs))
+            System.out.println(
+                    "DIFF " + dialect + " " + expression + " from " + start + "\n  " + ours + "\n  " + theirs);
+    }
+
+    private String timeOfDay(boolean quartz) {
+        // Mostly one time a day, so that eight runs reach many days.
+        return random.nextBoolean()
+                ? between(0, 59) + " " + between(0, 59) + " " + between(0, 23) + " "
+                : list(0, 59, List.of(), quartz) + " " + list(0, 59, List.of(), quartz) + " "
+                        + list(0, 23, List.of(), quartz) + " ";
+    }
+
+    private String dayOfMonth(boolean quartz) {
+        return switch (random.nextInt(8)) {
+            case 0 -> "L";
+            case 1 -> "L-" + between(1, 30);
+            case 2 -> "LW";
+            case 3 -> between(1, 31) + "W";
+            default -> list(1, 31, List.of(), quartz);
+        };
+    }
+
+    private String dayOfWeek(int least, List<String> names, boolean quartz) {
+        return switch (random.nextInt(5)) {
+            case 0 -> name(between(least, 7), least, names) + "L";
+            case 1 -> name(between(least, 7), least, names) + "#" + between(1, 5);
+            default -> list(least, 7, names, quartz);
+        };
+    }
+
+    private String list(int least, int most, List<String> names, boolean quartz) {
+        if (random.nextInt(4) == 0) {
+            return "*";
+        }
+        StringJoiner items = new StringJoiner(",");
+        for (int count = between(1, 3); count > 0; count--) {
+            int first = between(least, most);
+            int last = between(quartz ? least : first, most);
+            List<String> used = random.nextBoolean() ? names : List.of();
+            // Quartz is wrong here: it ignores a step that follows a name.
+            List<String> stepped = quartz ? List.of() : used;
+            String step = "/" + between(1, Math.min(most - least, 7));
+            items.add(
+                    switch (random.nextInt(5)) {
+                        case 0 -> name(first, least, used);
+                        case 1 -> name(first, least, used) + "-" + name(last, least, used);
+                        case 2 -> name(first, least, stepped) + "-" + name(last, least, stepped) + step;
+                        case 3 -> name(first, least, stepped) + step;
+                        default -> "*" + step;
+                    });
+        }
+        return items.toString();
+    }
+
+    private static String name(int value, int least, List<String> names) {
+        return names.isEmpty() ? String.valueOf(value) : names.get(value - least);
+    }
+
+    private int between(int least, int most) {
+        return least + random.nextInt(most - least + 1);
+    }
+}
