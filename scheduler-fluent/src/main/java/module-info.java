@@ -6,6 +6,7 @@ module dev.escapement.fluent {
     requires de.siegmar.fastcsv;
     requires org.slf4j;
     requires static ical4j.core;
+    requires static jdk.jfr;
     requires static net.javacrumbs.shedlock.core;
     requires static org.jspecify;
 

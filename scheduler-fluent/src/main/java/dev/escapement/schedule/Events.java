@@ -10,8 +10,13 @@ enum Events implements EventFactory {
     INSTANCE;
 
     @Override
-    public Run run(ScheduleHandle<?> handle, long number, Occurrence occurrence, Instant now) {
-        return new Run(handle, number, occurrence, now);
+    public Run run(ScheduleHandle<?> handle, long number, int attempt, Occurrence occurrence, Instant now) {
+        return new Run(handle, number, attempt, occurrence, now);
+    }
+
+    @Override
+    public void markForRetry(Run run) {
+        run.willRetry = true;
     }
 
     @Override

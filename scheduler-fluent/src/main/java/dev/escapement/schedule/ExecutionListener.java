@@ -27,7 +27,7 @@ public interface ExecutionListener {
     default void onSuccess(Run run, @Nullable Object result) {}
 
     /**
-     * The task threw. The schedule goes on.
+     * The task threw, or timed out. The schedule goes on, and {@link Run#willRetry} says whether this run does.
      *
      * @param run the run
      * @param failure what it threw

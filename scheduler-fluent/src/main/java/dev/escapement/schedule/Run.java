@@ -6,14 +6,22 @@ import dev.escapement.schedule.plan.Occurrence;
 import java.time.Instant;
 import java.util.Optional;
 
-/** One run of a schedule. Immutable. */
+/** One attempt at a run of a schedule. Thread-safe. */
 public final class Run {
+    /** Set before its failure is reported. */
+    volatile boolean willRetry;
+
+    /** Several listeners may leave its failure to the default, which logs it once. */
+    boolean logged;
+
     private final ScheduleHandle<?> handle;
+    private final int attempt;
     private final long number;
     private final Occurrence occurrence;
     private final Instant startTime;
 
-    Run(ScheduleHandle<?> handle, long number, Occurrence occurrence, Instant startTime) {
+    Run(ScheduleHandle<?> handle, long number, int attempt, Occurrence occurrence, Instant startTime) {
+        this.attempt = attempt;
         this.handle = handle;
         this.number = number;
         this.occurrence = occurrence;
@@ -25,9 +33,29 @@ public final class Run {
         return handle;
     }
 
-    /** {@return 1 for the first run; skipped runs are not counted} */
+    /** {@return 1 for the first run; skipped runs, retries and extra runs are not counted} */
     public long number() {
         return number;
+    }
+
+    /** {@return 1 for the first attempt at this run, and one more for each {@link Schedule#retry retry}} */
+    public int attempt() {
+        return attempt;
+    }
+
+    /**
+     * Tells {@link ExecutionListener#onFailure} whether another attempt is planned. If it cannot be made after all, that is
+     * reported as {@link Skip.Reason#RETRY_DROPPED}.
+     *
+     * @return false if the run has failed for good, or has not failed
+     */
+    public boolean willRetry() {
+        return willRetry;
+    }
+
+    /** {@return whether it comes from {@link ScheduleHandle#runNow}, and so is due when it was asked for} */
+    public boolean isExtra() {
+        return occurrence.role() == Occurrence.Role.EXTRA;
     }
 
     /** {@return when the run was due; store it for {@link Schedule#resumeAfterRun}} */
@@ -35,7 +63,7 @@ public final class Run {
         return occurrence.time();
     }
 
-    /** {@return when the run began, by the scheduler's clock} */
+    /** {@return when this attempt began, by the scheduler's clock} */
     public Instant startTime() {
         return startTime;
     }
@@ -47,6 +75,7 @@ public final class Run {
 
     @Override
     public String toString() {
-        return "Run " + number + " of " + Lines.oneLine(handle.name()) + ", due " + scheduledTime();
+        return (isExtra() ? "An extra run" : "Run " + number) + " of " + Lines.oneLine(handle.name()) + ", due "
+                + scheduledTime() + (attempt > 1 ? ", attempt " + attempt : "");
     }
 }

@@ -5,14 +5,18 @@ import static java.util.Objects.requireNonNull;
 import dev.escapement.calendar.BusinessCalendar;
 import dev.escapement.calendar.CalendarRangeException;
 import dev.escapement.calendar.ExchangeCalendar;
+import dev.escapement.schedule.internal.ScheduleAccess;
 import dev.escapement.schedule.plan.Anchor;
 import dev.escapement.schedule.plan.Lines;
+import dev.escapement.schedule.plan.Occurrence;
 import dev.escapement.schedule.plan.Plan;
 import dev.escapement.schedule.plan.Preview;
 import dev.escapement.schedule.plan.ScheduleSpec;
 import dev.escapement.schedule.plan.Times;
+import dev.escapement.schedule.runtime.EventFactory;
+import dev.escapement.schedule.runtime.InternalHandle;
 import dev.escapement.schedule.runtime.Job;
-import dev.escapement.schedule.runtime.SchedulerRuntime;
+import dev.escapement.schedule.runtime.ScheduleStarter;
 import dev.escapement.schedule.text.CronParser;
 import dev.escapement.schedule.text.Phrases;
 import dev.escapement.schedule.text.RuleText;
@@ -25,6 +29,8 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -46,14 +52,31 @@ public final class Schedule<T> {
     public static final Exclusions EMPTY_EXCLUSIONS =
             new KnownExclusions("never", RuleText.of("never"), clock -> false);
 
-    private final SchedulerRuntime runtime;
+    private static final AtomicLong LAST_TASK_ID = new AtomicLong();
+
+    static {
+        ScheduleAccess.install(new ScheduleAccess() {
+            @Override
+            public EventFactory events() {
+                return Events.INSTANCE;
+            }
+
+            @Override
+            public <V> Schedule<V> begin(ScheduleStarter starter, Job<V> job) {
+                return new Schedule<>(starter, job);
+            }
+        });
+    }
+
+    private final ScheduleStarter starter;
     private final ScheduleSpec.Builder settings;
     private final Job<T> job;
     private boolean started;
 
-    Schedule(SchedulerRuntime runtime, ScheduleSpec.Builder settings, Job<T> job) {
-        this.runtime = runtime;
-        this.settings = settings;
+    Schedule(ScheduleStarter starter, Job<T> job) {
+        this.starter = starter;
+        settings = new ScheduleSpec.Builder(
+                LAST_TASK_ID.incrementAndGet(), starter.clock().getZone());
         this.job = job;
     }
 
@@ -201,6 +224,22 @@ public final class Schedule<T> {
         following(rule);
         settings.calendars.add(calendar);
         return this;
+    }
+
+    /**
+     * Runs after each successful run of another schedule, with its scheduled time, session and zone. If that run fails for
+     * good, this one is reported as skipped. It ends when that schedule has ended, for the same reason. {@link #on},
+     * exclusions and a pause still apply. Runs wait their turn, so this task should keep up with that one.
+     *
+     * @param predecessor a schedule that has started
+     * @return this schedule
+     */
+    public Schedule<T> after(ScheduleHandle<?> predecessor) {
+        ScheduleSpec other = ((InternalHandle<?>) requireNonNull(predecessor, "predecessor")).spec();
+        return anchor(new Anchor.After(
+                predecessor,
+                other.zone(),
+                other.anchor() == null ? null : other.anchor().market()));
     }
 
     /**
@@ -448,6 +487,38 @@ public final class Schedule<T> {
     }
 
     /**
+     * Tries a run again if it fails, with the same scheduled time and session. No retry starts once the next run is due,
+     * nor after the close for {@link #beforeClose} or {@link #whileOpen}. Exclusions are asked again before each.
+     *
+     * @param retries the most attempts after the first; zero or more
+     * @param firstDelay from the first failure; it doubles each time
+     * @return this schedule
+     */
+    public Schedule<T> retry(int retries, Duration firstDelay) {
+        if (retries < 0) {
+            throw new IllegalArgumentException("retry needs zero or more further attempts, but was given " + retries);
+        }
+        settings.retry = once(
+                "retry",
+                settings.retry,
+                new ScheduleSpec.RetryPolicy(retries, Times.checkPositive("retry", firstDelay)));
+        return this;
+    }
+
+    /**
+     * Interrupts an attempt that takes too long. It fails with a {@link TimeoutException}, whatever it then does. If it
+     * has not returned a second later, or the limit later if that is less, the failure is reported from the timer's
+     * thread; nothing else of this schedule runs until it does. It needs {@link #withExecutor}.
+     *
+     * @param limit longer than zero, from the start of each attempt
+     * @return this schedule
+     */
+    public Schedule<T> timeout(Duration limit) {
+        settings.timeout = once("timeout", settings.timeout, Times.checkPositive("timeout", limit));
+        return this;
+    }
+
+    /**
      * Adds exclusions. A run is skipped if any of them says so.
      *
      * @param exclusions asked just before each run
@@ -510,7 +581,13 @@ public final class Schedule<T> {
         if (count < 0) {
             throw new IllegalArgumentException("preview needs a count of zero or more, but was given " + count);
         }
-        return Preview.firstRuns(new Plan(settings.build(), runtime.clock.instant()), count);
+        Plan plan = new Plan(settings.build(), starter.clock().instant());
+        return plan.spec.predecessor() == null
+                ? Preview.firstRuns(plan, count)
+                : InternalHandle.runsAfterPredecessor(plan)
+                        .limit(count)
+                        .map(Occurrence::time)
+                        .toList();
     }
 
     /**
@@ -525,7 +602,7 @@ public final class Schedule<T> {
      */
     public ScheduleHandle<T> start() {
         checkNotStarted();
-        ScheduleHandle<T> live = runtime.start(settings.build(), job);
+        ScheduleHandle<T> live = starter.start(settings.build(), job);
         started = true;
         return live;
     }
@@ -565,7 +642,7 @@ public final class Schedule<T> {
                     + " both say when to run. Keep one, or start two schedules.");
         }
         settings.anchor = anchor;
-        if (anchor.market() != null) {
+        if (anchor.market() != null && !(anchor instanceof Anchor.After)) {
             settings.calendars.add(anchor.market());
         }
         return this;

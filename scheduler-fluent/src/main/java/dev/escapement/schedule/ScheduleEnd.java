@@ -19,6 +19,9 @@ public final class ScheduleEnd {
         FAILED
     }
 
+    /** See {@link Run#logged}. */
+    boolean logged;
+
     private final ScheduleHandle<?> handle;
     private final Reason reason;
     private final Instant endTime;

@@ -1,6 +1,6 @@
 package dev.escapement.schedule;
 
-import dev.escapement.schedule.runtime.LiveHandle;
+import dev.escapement.schedule.runtime.InternalHandle;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -11,7 +11,7 @@ import java.util.concurrent.CompletableFuture;
  * @param <T> the type of the task's result
  */
 @SuppressWarnings("exports") // Users have no need of the class behind it.
-public sealed interface ScheduleHandle<T> permits LiveHandle {
+public sealed interface ScheduleHandle<T> permits InternalHandle {
     /** {@return the id that {@link Schedule#getTaskId} gave} */
     long getTaskId();
 
@@ -43,7 +43,20 @@ public sealed interface ScheduleHandle<T> permits LiveHandle {
      */
     Optional<Instant> nextRun();
 
-    /** {@return how many runs have begun, failed ones included} */
+    /**
+     * Asks for one extra run, as soon as no other is in progress. It does not move the plan, or count towards {@code repeat}.
+     * A pause, exclusions and a claim do not apply to it, and it is not retried. {@link Run#isExtra} marks it. For a market
+     * schedule its session is the latest to have opened or, with {@code beforeOpen}, the one that has yet to close.
+     *
+     * @return false if the schedule is ending, or an extra run is waiting already
+     * @throws IllegalStateException for a {@link Schedule#during} schedule, whose entries and exits must alternate
+     */
+    boolean runNow();
+
+    /** {@return when the attempt that is in progress in this process began; empty if there is none} */
+    Optional<Instant> runningSince();
+
+    /** {@return how many runs have begun, failed ones included, but not retries or extra runs} */
     long runCount();
 
     /** {@return the result of the last finished run, if it succeeded and had one} */

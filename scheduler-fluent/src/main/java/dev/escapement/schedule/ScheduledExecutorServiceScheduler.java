@@ -2,8 +2,8 @@ package dev.escapement.schedule;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.escapement.schedule.plan.ScheduleSpec;
 import dev.escapement.schedule.runtime.Job;
+import dev.escapement.schedule.runtime.SchedulerListeners;
 import dev.escapement.schedule.runtime.SchedulerRuntime;
 import dev.escapement.timer.TimerService;
 import dev.escapement.timer.VirtualTimer;
@@ -12,7 +12,6 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 
 /**
@@ -23,7 +22,6 @@ import java.util.function.LongSupplier;
  * {@link TimerService}, and within a second on any other.
  */
 public final class ScheduledExecutorServiceScheduler implements Scheduler {
-    private static final AtomicLong LAST_TASK_ID = new AtomicLong();
 
     private final SchedulerRuntime runtime;
 
@@ -46,7 +44,11 @@ public final class ScheduledExecutorServiceScheduler implements Scheduler {
      */
     public ScheduledExecutorServiceScheduler(ScheduledExecutorService executor, Clock clock) {
         runtime = new SchedulerRuntime(
-                Events.INSTANCE, requireNonNull(executor, "executor"), requireNonNull(clock, "clock"), null);
+                Events.INSTANCE,
+                requireNonNull(executor, "executor"),
+                requireNonNull(clock, "clock"),
+                null,
+                new SchedulerListeners(true));
     }
 
     /**
@@ -62,7 +64,8 @@ public final class ScheduledExecutorServiceScheduler implements Scheduler {
                 Events.INSTANCE,
                 requireNonNull(executor, "executor"),
                 requireNonNull(clock, "clock"),
-                requireNonNull(nanoTime, "nanoTime"));
+                requireNonNull(nanoTime, "nanoTime"),
+                new SchedulerListeners(true));
     }
 
     @Override
@@ -82,7 +85,7 @@ public final class ScheduledExecutorServiceScheduler implements Scheduler {
 
     @Override
     public Clock clock() {
-        return runtime.clock;
+        return runtime.clock();
     }
 
     @Override
@@ -95,9 +98,13 @@ public final class ScheduledExecutorServiceScheduler implements Scheduler {
         runtime.cancelAll();
     }
 
+    @Override
+    public void addListener(ExecutionListener listener) {
+        runtime.listeners.add(listener);
+    }
+
     private <T> Schedule<T> begin(Job<T> job) {
         runtime.prewarmOnce();
-        return new Schedule<>(
-                runtime, new ScheduleSpec.Builder(LAST_TASK_ID.incrementAndGet(), runtime.clock.getZone()), job);
+        return new Schedule<>(runtime, job);
     }
 }

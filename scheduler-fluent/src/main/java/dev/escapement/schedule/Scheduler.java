@@ -43,4 +43,28 @@ public interface Scheduler {
 
     /** Cancels every live schedule. The scheduler and its executor stay usable. */
     void cancelAll();
+
+    /**
+     * Adds a listener for every schedule, those that have started included. It is called after a schedule's own, and may be
+     * called for several schedules at once.
+     *
+     * @param listener must be thread-safe
+     * @throws UnsupportedOperationException if a scheduler of the user's own does not override this
+     */
+    default void addListener(ExecutionListener listener) {
+        throw new UnsupportedOperationException(getClass().getName()
+                + " does not implement addListener. Pass the call on to the scheduler that it wraps.");
+    }
+
+    /**
+     * Lists the coming runs of all the schedules that are not paused, in the order in which they would start. Exclusions are
+     * asked, on the calling thread. Retries and extra runs are left out.
+     *
+     * @param count the most to list
+     * @return a snapshot
+     * @throws IllegalArgumentException if the count is negative
+     */
+    default List<Upcoming> upcoming(int count) {
+        return Upcoming.first(count, liveSchedules());
+    }
 }

@@ -26,11 +26,21 @@ public final class Skip {
         /** The claim threw, as when its store cannot be reached; or it was won, but the schedule ended before the run. */
         CLAIM_FAILED,
         /** An executor refused the run. */
-        REJECTED
+        REJECTED,
+        /** The run that it comes {@link Schedule#after after} failed for good, which is the cause. */
+        PREDECESSOR_FAILED,
+        /**
+         * A retry was planned, but by its time the market had closed, the next run was due, or the schedule was paused,
+         * excluded, refused by its executor or ending. The run has failed for good, and its last failure is the cause.
+         */
+        RETRY_DROPPED
     }
 
     /** How many of the schedule's skips so far were not the user's own doing, this one included; or else zero. */
     final long troubleNumber;
+
+    /** See {@link Run#logged}. */
+    boolean logged;
 
     private final ScheduleHandle<?> handle;
     private final Reason reason;

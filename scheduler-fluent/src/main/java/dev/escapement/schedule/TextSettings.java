@@ -39,6 +39,8 @@ final class TextSettings {
         }
         set(timing.lateRuns, schedule::whenLate);
         set(timing.priority, schedule::priority);
+        set(timing.retry, retry -> schedule.retry(retry.retries(), retry.firstDelay()));
+        set(timing.timeout, schedule::timeout);
     }
 
     private static BusinessCalendar calendar(String name, Function<String, ? extends @Nullable BusinessCalendar> own) {

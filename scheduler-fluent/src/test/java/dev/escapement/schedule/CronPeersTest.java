@@ -31,7 +31,8 @@ class CronPeersTest {
             String days = random.nextBoolean()
                     ? dayOfMonth(true) + " " + list(1, 12, MONTHS, true) + " ?"
                     : "? " + list(1, 12, MONTHS, true) + " " + dayOfWeek(1, DAYS, true);
-            String expression = timeOfDay(true)
+            // Quartz is wrong about W with several times a day: it passes over some of them.
+            String expression = timeOfDay(true, days.contains("W"))
                     + days
                     + (random.nextInt(4) == 0
                             ? " " + list(2026, 2040, List.of(), false).replace("*/", "2026/")
@@ -51,7 +52,7 @@ class CronPeersTest {
         List<String> fromMonday = List.of("MON TUE WED THU FRI SAT SUN".split(" ", -1));
         for (int i = 0; i < EXPRESSIONS; i++) {
             // Spring refuses ranges that wrap.
-            String expression = timeOfDay(false) + (random.nextInt(3) == 0 ? "?" : dayOfMonth(false)) + " "
+            String expression = timeOfDay(false, false) + (random.nextInt(3) == 0 ? "?" : dayOfMonth(false)) + " "
                     + list(1, 12, MONTHS, false) + " "
                     + (random.nextInt(3) == 0
                             ? "*"
@@ -84,9 +85,9 @@ class CronPeersTest {
                     "DIFF " + dialect + " " + expression + " from " + start + "\n  " + ours + "\n  " + theirs);
     }
 
-    private String timeOfDay(boolean quartz) {
+    private String timeOfDay(boolean quartz, boolean onlyOne) {
         // Mostly one time a day, so that eight runs reach many days.
-        return random.nextBoolean()
+        return onlyOne || random.nextBoolean()
                 ? between(0, 59) + " " + between(0, 59) + " " + between(0, 23) + " "
                 : list(0, 59, List.of(), quartz) + " " + list(0, 59, List.of(), quartz) + " "
                         + list(0, 23, List.of(), quartz) + " ";
@@ -97,7 +98,8 @@ class CronPeersTest {
             case 0 -> "L";
             case 1 -> "L-" + between(1, 30);
             case 2 -> "LW";
-            case 3 -> between(1, 31) + "W";
+            // Both are wrong about W on a month's last day, which CronTest covers.
+            case 3 -> between(1, 27) + "W";
             default -> list(1, 31, List.of(), quartz);
         };
     }

@@ -3,9 +3,11 @@ package dev.escapement.schedule.plan;
 import dev.escapement.calendar.ExchangeCalendar;
 import dev.escapement.schedule.CronDialect;
 import dev.escapement.schedule.Recurrence;
+import dev.escapement.schedule.ScheduleHandle;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
+import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /** What fixes a schedule to the wall clock. A schedule has at most one. */
@@ -34,6 +36,8 @@ public sealed interface Anchor {
         R during(During anchor);
 
         R byCron(ByCron anchor);
+
+        R after(After anchor);
     }
 
     <R> R accept(Visitor<R> visitor);
@@ -45,6 +49,12 @@ public sealed interface Anchor {
 
     default @Nullable ExchangeCalendar market() {
         return null;
+    }
+
+    /** The zone that it gives a schedule which names none. */
+    default @Nullable ZoneId zone() {
+        ExchangeCalendar market = market();
+        return market == null ? null : market.zone();
     }
 
     /** The first run, if that does not depend on when the schedule starts. */
@@ -188,6 +198,27 @@ public sealed interface Anchor {
         @Override
         public String setting() {
             return "cron(" + expression + ")";
+        }
+    }
+
+    /** Its runs come from another schedule, so its own plan has none. */
+    record After(
+            ScheduleHandle<?> predecessor,
+            ZoneId zone,
+            @Nullable ExchangeCalendar market) implements Anchor {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.after(this);
+        }
+
+        @Override
+        public Kind kind() {
+            return Kind.EVERY_RUN;
+        }
+
+        @Override
+        public String setting() {
+            return "after(" + predecessor.name() + ")";
         }
     }
 }

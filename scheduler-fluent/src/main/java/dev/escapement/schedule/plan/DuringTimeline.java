@@ -24,7 +24,7 @@ record DuringTimeline(
     @Override
     public Occurrence after(Occurrence previous) {
         return switch (previous.role()) {
-            case RUN -> after(previous.time());
+            case RUN, EXTRA -> after(previous.time());
             case ENTERED -> exit(previous);
             // The next segment may open at that very instant, or an emergency close may have been taken back.
             case EXIT -> entry(previous.time(), true);

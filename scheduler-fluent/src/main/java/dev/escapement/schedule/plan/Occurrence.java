@@ -12,12 +12,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record Occurrence(
         Instant time, @Nullable Session session, @Nullable Instant expiry, Role role) {
-    /** What it is to a schedule that runs {@code during} a market's hours. Any other has only runs. */
+    /** What it is to its schedule. Only one that runs {@code during} a market's hours has entries and exits. */
     public enum Role {
         RUN,
         /** A run that has been made, so that an exit is owed. */
         ENTERED,
-        EXIT
+        EXIT,
+        /** A run that an operator has asked for. */
+        EXTRA
     }
 
     public Occurrence(Instant time) {
@@ -30,5 +32,10 @@ public record Occurrence(
 
     public Occurrence as(Role other, Instant at) {
         return new Occurrence(at, session, expiry, other);
+    }
+
+    /** The run that this one gives a schedule which runs {@code after} it. */
+    public Occurrence forSuccessor() {
+        return new Occurrence(time, session, null, role == Role.EXTRA ? role : Role.RUN);
     }
 }

@@ -5,12 +5,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks ahead along a plan, to the runs that it will have if it is no later than it is already. */
 public final class Preview {
     /** Over eight weeks of a run each second. */
     private static final int MOST_SKIPS_IN_A_ROW = 5_000_000;
+
+    private static final int MOST_FOLLOWED = 100_000;
 
     private static final long LONGEST_SKIPPED_NS = DaySearch.MOST_YEARS * 366 * Times.NANOS_PER_DAY;
 
@@ -41,11 +45,30 @@ public final class Preview {
         return List.copyOf(runs);
     }
 
-    /** The wall time of the next run, given the next occurrence. It throws if a rule does, or if all are skipped. */
-    public static Optional<Instant> nextRun(Plan plan, @Nullable Occurrence due, Instant now, long shiftNs) {
+    /** The coming runs on the wall clock, given the next occurrence. They end where a rule throws, which its schedule reports. */
+    public static Stream<Occurrence> comingRuns(
+            Plan plan, Supplier<@Nullable Occurrence> due, Instant now, long shiftNs) {
         Preview preview = new Preview(plan, now, shiftNs, each -> plan.surelyExcludes(each, shiftNs));
-        return Optional.ofNullable(preview.firstRunFrom(due))
-                .map(run -> run.time().plusNanos(shiftNs));
+        return Stream.iterate(
+                        preview.firstRunInSight(due),
+                        Optional::isPresent,
+                        run -> preview.firstRunInSight(() -> plan.next(run.orElseThrow(), shiftNs)))
+                .map(Optional::orElseThrow)
+                .map(run -> run.as(run.role(), run.time().plusNanos(shiftNs)));
+    }
+
+    /** Those of another schedule's coming runs that a plan will follow. */
+    public static Stream<Occurrence> runsAfter(Plan plan, Stream<Occurrence> others) {
+        return others.limit(MOST_FOLLOWED)
+                .filter(run -> UnplannedTimes.isOnChosenDay(plan.spec, run) && !plan.surelyExcludes(run, 0));
+    }
+
+    private Optional<Occurrence> firstRunInSight(Supplier<@Nullable Occurrence> due) {
+        try {
+            return Optional.ofNullable(firstRunFrom(due.get()));
+        } catch (RuntimeException noRunInSight) {
+            return Optional.empty();
+        }
     }
 
     private @Nullable Occurrence firstRunFrom(@Nullable Occurrence first) {

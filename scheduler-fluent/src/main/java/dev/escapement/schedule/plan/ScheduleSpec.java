@@ -1,11 +1,11 @@
 package dev.escapement.schedule.plan;
 
 import dev.escapement.calendar.BusinessCalendar;
-import dev.escapement.calendar.ExchangeCalendar;
 import dev.escapement.schedule.DateRule;
 import dev.escapement.schedule.Exclusions;
 import dev.escapement.schedule.ExecutionListener;
 import dev.escapement.schedule.RunClaim;
+import dev.escapement.schedule.ScheduleHandle;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Everything that a schedule has been told, but for its task. Null means not set. It may contradict itself, which
  * making a {@link Plan} finds out.
  *
+ * @param zoneIsClocks whether nothing names a zone, so that it has that of the scheduler's clock
  * @param calendars all that its runs depend on
  */
 public record ScheduleSpec(
@@ -31,6 +32,7 @@ public record ScheduleSpec(
         boolean includingClose,
         @Nullable DateRule days,
         ZoneId zone,
+        boolean zoneIsClocks,
         @Nullable Instant until,
         @Nullable Resumption resumption,
         @Nullable LatePolicy latePolicy,
@@ -39,6 +41,8 @@ public record ScheduleSpec(
         int priority,
         @Nullable Executor executor,
         @Nullable RunClaim claim,
+        @Nullable RetryPolicy retry,
+        @Nullable Duration timeout,
         List<ExecutionListener> listeners) {
 
     /**
@@ -56,6 +60,49 @@ public record ScheduleSpec(
     /** What is done about overdue runs. {@code windowNs} is how late a run may start. */
     public record LatePolicy(boolean catchesUp, long windowNs) {
         public static final LatePolicy RUN_LATEST = new LatePolicy(false, Long.MAX_VALUE);
+    }
+
+    /** Up to {@code retries} more attempts, with a delay that doubles. */
+    public record RetryPolicy(int retries, Duration firstDelay) {
+        /** How long to wait after an attempt has failed, or null if it was the last. */
+        @Nullable
+        Duration delayAfter(int attempt) {
+            long firstNs = firstDelay.toNanos();
+            int doublings = Math.min(attempt - 1, Long.numberOfLeadingZeros(firstNs) - 2);
+            return attempt > retries ? null : Duration.ofNanos(firstNs << Math.max(0, doublings));
+        }
+    }
+
+    /** The same schedule, carrying on from an instant. Its delay has passed. */
+    public ScheduleSpec resumed(Instant time, boolean afterRun) {
+        return new ScheduleSpec(
+                taskId,
+                givenName,
+                anchor,
+                null,
+                interval,
+                maxRuns,
+                aligned,
+                includingClose,
+                days,
+                zone,
+                zoneIsClocks,
+                until,
+                new Resumption(time, afterRun),
+                latePolicy,
+                exclusions,
+                calendars,
+                priority,
+                executor,
+                claim,
+                retry,
+                timeout,
+                listeners);
+    }
+
+    /** Null unless it runs {@code after} another schedule. */
+    public @Nullable ScheduleHandle<?> predecessor() {
+        return anchor instanceof Anchor.After after ? after.predecessor() : null;
     }
 
     public String name() {
@@ -97,6 +144,8 @@ public record ScheduleSpec(
         public @Nullable Integer priority;
         public @Nullable Executor executor;
         public @Nullable RunClaim claim;
+        public @Nullable RetryPolicy retry;
+        public @Nullable Duration timeout;
 
         private final ZoneId clockZone;
 
@@ -106,7 +155,7 @@ public record ScheduleSpec(
         }
 
         public ScheduleSpec build() {
-            ExchangeCalendar market = anchor == null ? null : anchor.market();
+            ZoneId named = zone != null || anchor == null ? zone : anchor.zone();
             return new ScheduleSpec(
                     taskId,
                     name,
@@ -117,7 +166,8 @@ public record ScheduleSpec(
                     aligned,
                     includingClose,
                     days,
-                    zone != null ? zone : market != null ? market.zone() : clockZone,
+                    named != null ? named : clockZone,
+                    named == null,
                     until,
                     resumption,
                     latePolicy,
@@ -126,6 +176,8 @@ public record ScheduleSpec(
                     priority == null ? 0 : priority,
                     executor,
                     claim,
+                    retry,
+                    timeout,
                     List.copyOf(listeners));
         }
     }

@@ -17,6 +17,9 @@ final class SpecCheck {
         if (spec.claim() != null) {
             check.checkClaim();
         }
+        if (spec.predecessor() != null) {
+            check.checkSuccessor();
+        }
     }
 
     private void checkInterval() {
@@ -65,6 +68,17 @@ final class SpecCheck {
                 && spec.until() != null
                 && anchor.instant().isAfter(spec.until())) {
             throw refusal(anchor.setting() + " is after until(" + spec.until() + "). Correct one of them.");
+        }
+    }
+
+    private void checkSuccessor() {
+        if (spec.delay() != null
+                || spec.until() != null
+                || spec.resumption() != null
+                || spec.latePolicy() != null
+                || spec.claim() != null) {
+            throw refusal(
+                    "after(...) runs when, and where, that schedule has run. Give any delay, until, resumption, whenLate or claimedBy to that one.");
         }
     }
 

@@ -75,6 +75,11 @@ record Timelines(ScheduleSpec spec, Instant earliest, Instant after) implements 
         return new CronTimeline(anchor.cron(), spec.zone(), spec.days());
     }
 
+    @Override
+    public Timeline after(Anchor.After anchor) {
+        return instant -> null;
+    }
+
     private long intervalNs() {
         return requireNonNull(spec.interval()).toNanos();
     }

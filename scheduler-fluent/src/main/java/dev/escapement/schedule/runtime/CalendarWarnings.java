@@ -13,7 +13,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Warns a month before the data of a schedule's calendars turns into a projection, or runs out. */
-final class CalendarWarnings {
+public final class CalendarWarnings {
     /** A month, and a day for any zone. */
     private static final Duration NOTICE = Duration.ofDays(32);
 
@@ -27,7 +27,7 @@ final class CalendarWarnings {
     }
 
     /** Logs the warnings that are due and not yet in the set, and returns when the next one is, if ever. */
-    static @Nullable Instant check(ScheduleSpec spec, Instant now, Set<String> logged) {
+    public static @Nullable Instant check(ScheduleSpec spec, Instant now, Set<String> logged) {
         CalendarWarnings warnings = new CalendarWarnings(spec, now);
         for (BusinessCalendar calendar : spec.calendars()) {
             LocalDate announced = calendar.announcedThrough().atMonth(DECEMBER).atEndOfMonth();

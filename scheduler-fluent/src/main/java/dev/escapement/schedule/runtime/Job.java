@@ -1,5 +1,8 @@
 package dev.escapement.schedule.runtime;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.escapement.schedule.Run;
 import dev.escapement.schedule.RunTask;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -26,5 +29,17 @@ public final class Job<T> {
 
     public static Job<Void> ofRunTask(RunTask task) {
         return new Job<>(null, null, task);
+    }
+
+    /** A {@link RunTask} needs the run. */
+    public @Nullable T call(@Nullable Run run) throws Exception {
+        if (callable != null) {
+            return callable.call();
+        } else if (runnable != null) {
+            runnable.run();
+        } else {
+            requireNonNull(runTask).run(requireNonNull(run));
+        }
+        return null;
     }
 }

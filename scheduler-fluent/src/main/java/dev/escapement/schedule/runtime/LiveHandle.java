@@ -1,16 +1,18 @@
 package dev.escapement.schedule.runtime;
 
 import dev.escapement.schedule.ScheduleEnd;
-import dev.escapement.schedule.ScheduleHandle;
+import dev.escapement.schedule.plan.Lines;
 import dev.escapement.schedule.plan.Occurrence;
 import dev.escapement.schedule.plan.Preview;
+import dev.escapement.schedule.plan.ScheduleSpec;
 import dev.escapement.schedule.text.ScheduleText;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** The user's side of a {@link LiveSchedule}. */
-public final class LiveHandle<T> implements ScheduleHandle<T> {
+final class LiveHandle<T> implements InternalHandle<T> {
     private final LiveSchedule<T> schedule;
 
     LiveHandle(LiveSchedule<T> schedule) {
@@ -18,13 +20,39 @@ public final class LiveHandle<T> implements ScheduleHandle<T> {
     }
 
     @Override
-    public long getTaskId() {
-        return schedule.spec.taskId();
+    public ScheduleSpec spec() {
+        return schedule.spec;
     }
 
     @Override
-    public String name() {
-        return schedule.spec.name();
+    public long startOrder() {
+        return schedule.startOrder;
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public synchronized Successors successors() {
+        Successors successors = schedule.runner.successors;
+        if (successors == null) {
+            successors = new Successors();
+            schedule.runner.successors = successors;
+            schedule.completion.thenAccept(successors::ended);
+        }
+        return successors;
+    }
+
+    @Override
+    public boolean runNow() {
+        if (schedule.spec.onExit() != null) {
+            throw new IllegalStateException(Lines.oneLine(name())
+                    + " runs during a market's hours, and an extra entry would have no exit. Call its task yourself.");
+        }
+        return !schedule.isEnding() && schedule.runner.unplanned.requestExtra(schedule.clock.peek());
+    }
+
+    @Override
+    public Optional<Instant> runningSince() {
+        return schedule.runner.runningSince();
     }
 
     @Override
@@ -51,23 +79,36 @@ public final class LiveHandle<T> implements ScheduleHandle<T> {
     @Override
     public Optional<Instant> nextRun() {
         QueuedRun queued = schedule.queued;
-        int state = queued == null ? QueuedRun.CLAIMED : queued.state;
-        if (queued == null
-                || state == QueuedRun.CLAIMED
-                || schedule.isEnding()
-                || runCount() >= schedule.spec.maxRuns()) {
-            return Optional.empty();
+        return queued == null || queued.state == QueuedRun.CLAIMED
+                ? Optional.empty()
+                : comingRuns().findFirst().map(Occurrence::time);
+    }
+
+    @Override
+    public Stream<Occurrence> comingRuns() {
+        QueuedRun queued = schedule.queued;
+        if (queued == null || schedule.isEnding()) {
+            return Stream.empty();
         }
+        if (schedule.spec.predecessor() != null) {
+            return InternalHandle.runsAfterPredecessor(schedule.plan);
+        }
+        boolean planned = queued.state <= QueuedRun.HANDED_OFF
+                && schedule.isCurrent(queued)
+                && queued.next.kind() == NextRun.Kind.PLANNED;
         Instant now = schedule.clock.peek();
         long shiftNs = schedule.clock.peekShiftNs(now);
-        try {
-            boolean planned = state <= QueuedRun.HANDED_OFF && schedule.isCurrent(queued);
-            Occurrence due = planned ? queued.next.due() : schedule.plan.next(schedule.runner.previous, shiftNs);
-            return Preview.nextRun(schedule.plan, due, now, shiftNs);
-        } catch (RuntimeException noRunInSight) {
-            // If it matters, the schedule reports it when it gets there.
-            return Optional.empty();
-        }
+        long runsLeft = schedule.spec.maxRuns() - runCount();
+        return runsLeft <= 0
+                ? Stream.empty()
+                : Preview.comingRuns(
+                                schedule.plan,
+                                () -> planned
+                                        ? queued.next.due()
+                                        : schedule.plan.next(schedule.runner.previous, shiftNs),
+                                now,
+                                shiftNs)
+                        .limit(runsLeft);
     }
 
     @Override

@@ -36,8 +36,8 @@ final class LiveSchedule<T> {
             AtomicReferenceFieldUpdater.newUpdater(LiveSchedule.class, Ending.class, "ending");
 
     @SuppressWarnings("rawtypes")
-    private static final AtomicIntegerFieldUpdater<LiveSchedule> CALENDAR_CHANGES =
-            AtomicIntegerFieldUpdater.newUpdater(LiveSchedule.class, "calendarChanges");
+    private static final AtomicIntegerFieldUpdater<LiveSchedule> CHANGES =
+            AtomicIntegerFieldUpdater.newUpdater(LiveSchedule.class, "changes");
 
     final ScheduleSpec spec;
     final long startOrder;
@@ -56,10 +56,10 @@ final class LiveSchedule<T> {
     private final SchedulerRuntime runtime;
     private final RunPlanner planner;
     private final @Nullable Executor executor;
-    private final Runnable onCalendarChange = this::onCalendarChange;
+    private final Runnable onChange = this::onChange;
 
     private volatile @Nullable Ending ending;
-    private volatile int calendarChanges;
+    private volatile int changes;
 
     /** Nobody holds it and it is in no queue, for want of memory or on the way to its last exit. Whoever clears this holds it. */
     private final AtomicBoolean stalled = new AtomicBoolean();
@@ -77,7 +77,7 @@ final class LiveSchedule<T> {
         executor = spec.executor();
         clock = new ScheduleClock(runtime, spec);
         plan = new Plan(spec, clock.startTime);
-        runner = new Runner<>(this, runtime.events, plan, clock, job);
+        runner = new Runner<>(this, runtime, job);
         planner = new RunPlanner(runtime, this);
     }
 
@@ -88,9 +88,12 @@ final class LiveSchedule<T> {
             runtime.add(this);
             // Before the first plan, so that no change falls between the two.
             for (BusinessCalendar calendar : spec.calendars()) {
-                calendar.addChangeListener(onCalendarChange);
+                calendar.addChangeListener(onChange);
             }
-            first = planner.next(queued, calendarChanges);
+            if (spec.predecessor() instanceof InternalHandle<?> predecessor) {
+                predecessor.successors().add(runner.unplanned);
+            }
+            first = planner.next(queued, changes);
             if (first != null) {
                 // After the watch has begun, so that a shutdown is either seen here or ends the schedule.
                 if (runtime.executorWatch.isShutDown()) {
@@ -138,7 +141,7 @@ final class LiveSchedule<T> {
             if (due != null
                     && latenessNs < run.punctualNs
                     && runner.pauses.latest == null
-                    && run.calendarChanges == calendarChanges
+                    && run.changes == changes
                     && ending == null) {
                 try {
                     runner.runPunctual(due, latenessNs);
@@ -173,9 +176,9 @@ final class LiveSchedule<T> {
             run.queue.dispatcher.beforeUserCode();
             NextRun next = run.next;
             clock.read();
-            if (!isCurrent(run)) {
+            if (!isCurrent(run) && next.kind() == NextRun.Kind.PLANNED) {
                 // Planned here, or a calendar that changes often would keep sending it to the back of a busy pool.
-                next = NextRun.after(runner.previous, plan, clock.shiftNs, runtime.clock);
+                next = runner.nextPlanned();
                 clock.read();
             }
             if (next != null && ending == null) {
@@ -239,9 +242,9 @@ final class LiveSchedule<T> {
         return ending != null;
     }
 
-    /** Whether no calendar has changed since that run was planned. */
+    /** Whether nothing has changed since that run was planned. */
     boolean isCurrent(QueuedRun run) {
-        return run.calendarChanges == calendarChanges;
+        return run.changes == changes;
     }
 
     void resumeIfStalled() {
@@ -250,8 +253,9 @@ final class LiveSchedule<T> {
         }
     }
 
-    private void onCalendarChange() {
-        CALENDAR_CHANGES.incrementAndGet(this);
+    /** A calendar has changed, or a request has been made of {@link UnplannedRuns}. */
+    void onChange() {
+        CHANGES.incrementAndGet(this);
         QueuedRun run = queued;
         if (run != null && takeBackIfMoved(run)) {
             proceed();
@@ -282,7 +286,7 @@ final class LiveSchedule<T> {
         while (true) {
             QueuedRun run;
             try {
-                run = isEnding() ? null : planner.next(queued, calendarChanges);
+                run = isEnding() ? null : planner.next(queued, changes);
             } catch (Throwable failure) {
                 return failure;
             }
@@ -316,9 +320,9 @@ final class LiveSchedule<T> {
 
     /** A run that a change has not moved is left in its queue, since taking it out might cost it its place in the order. */
     private boolean takeBackIfMoved(QueuedRun run) {
-        int changes = calendarChanges;
+        int seen = changes;
         if (run.state == QueuedRun.WAITING && planner.isUnmoved(run)) {
-            run.calendarChanges = changes;
+            run.changes = seen;
         } else if (run.move(QueuedRun.WAITING, QueuedRun.WITHDRAWN)) {
             dequeue(run);
             return true;
@@ -338,7 +342,13 @@ final class LiveSchedule<T> {
 
     /** The schedule is never let go of after this, unless memory runs out before anyone has been told. */
     private void finish() {
-        ENDING.compareAndSet(this, null, COMPLETED);
+        ScheduleEnd inherited = runner.unplanned.predecessorEnd;
+        ENDING.compareAndSet(
+                this,
+                null,
+                inherited == null
+                        ? COMPLETED
+                        : new Ending(inherited.reason(), inherited.cause().orElse(null)));
         Ending how = requireNonNull(ending);
         // At a shutdown the exit runs here, since whoever closes the timer may stop that executor next.
         if (executor != null
@@ -355,6 +365,10 @@ final class LiveSchedule<T> {
             }
             return;
         }
+        if (runner.unplanned.retry != null) {
+            clock.wallNow = endTime();
+            new UnplannedRunner(this).dropRetry();
+        }
         runner.exitIfOwed(endTime());
         runner.giveUpClaim();
         ScheduleEnd end = runtime.events.end(handle, how.reason, endTime(), how.cause);
@@ -365,7 +379,10 @@ final class LiveSchedule<T> {
 
     private void unregister() {
         for (BusinessCalendar calendar : spec.calendars()) {
-            calendar.removeChangeListener(onCalendarChange);
+            calendar.removeChangeListener(onChange);
+        }
+        if (spec.predecessor() instanceof InternalHandle<?> predecessor) {
+            predecessor.successors().remove(runner.unplanned);
         }
         runtime.remove(this);
     }

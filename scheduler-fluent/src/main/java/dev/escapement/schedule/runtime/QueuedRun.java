@@ -1,6 +1,7 @@
 package dev.escapement.schedule.runtime;
 
 import dev.escapement.schedule.plan.Occurrence;
+import dev.escapement.schedule.plan.Plan;
 import dev.escapement.schedule.plan.ScheduleSpec;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
@@ -43,8 +44,8 @@ final class QueuedRun implements Comparable<QueuedRun> {
     /** See {@link Plan#punctualNs}. */
     final long punctualNs;
 
-    /** The number of calendar changes after which {@link #next} is known to hold. */
-    volatile int calendarChanges;
+    /** The number of changes, to calendars or by requests, after which {@link #next} is known to hold. */
+    volatile int changes;
 
     volatile int state;
 
@@ -64,7 +65,7 @@ final class QueuedRun implements Comparable<QueuedRun> {
             Instant time,
             NextRun next,
             @Nullable Instant checkTime,
-            int calendarChanges,
+            int changes,
             long serial) {
         this.schedule = schedule;
         this.queue = queue;
@@ -72,11 +73,12 @@ final class QueuedRun implements Comparable<QueuedRun> {
         this.next = next;
         this.checkTime = checkTime;
         this.serial = serial;
-        this.calendarChanges = calendarChanges;
+        this.changes = changes;
         epochSecond = time.getEpochSecond();
         nano = time.getNano();
         ScheduleSpec spec = schedule.spec;
-        boolean plain = spec.onExit() == null
+        boolean plain = next.kind() == NextRun.Kind.PLANNED
+                && spec.onExit() == null
                 && spec.executor() == null
                 && spec.exclusions() == null
                 && schedule.clock.delayLeftNs <= 0;

@@ -22,19 +22,27 @@ final class RunPlanner {
     QueuedRun next(@Nullable QueuedRun last, int changes) {
         ScheduleSpec spec = schedule.spec;
         ScheduleClock clock = schedule.clock;
-        boolean changed = last == null || last.calendarChanges != changes;
+        boolean changed = last == null || last.changes != changes;
         if (changed && last != null) {
             clock.read();
         }
-        NextRun next = schedule.runner.runCount < spec.maxRuns()
-                ? NextRun.after(schedule.runner.previous, schedule.plan, clock.shiftNs, runtime.clock)
-                : null;
+        NextRun next = schedule.runner.unplanned.choose(schedule.runner.nextPlanned(), clock);
         if (next == null) {
             return null;
         }
         Instant checkTime = last == null ? null : last.checkTime;
         if (changed || (checkTime != null && !clock.wallNow.isBefore(checkTime))) {
             checkTime = CalendarWarnings.check(spec, clock.wallNow, runtime.loggedWarnings);
+        }
+        if (next.isImmediate()) {
+            return new QueuedRun(
+                    schedule,
+                    runtime.monotonicQueue,
+                    runtime.monotonicClock.now(),
+                    next,
+                    checkTime,
+                    changes,
+                    timesQueued++);
         }
         Instant time = checkTime == null ? next.time() : Times.earlier(next.time(), clock.fromWallTime(checkTime));
         boolean onWallClock = clock.waitsOnWallClock(time);
@@ -52,7 +60,8 @@ final class RunPlanner {
     boolean isUnmoved(QueuedRun run) {
         try {
             Instant wallNow = runtime.clock.instant();
-            return run.next.equals(NextRun.after(schedule.runner.previous, schedule.plan, 0, runtime.clock))
+            return !schedule.runner.unplanned.hasRequest()
+                    && run.next.equals(NextRun.after(schedule.runner.previous, schedule.plan, 0, runtime.clock))
                     && Objects.equals(
                             run.checkTime, CalendarWarnings.check(schedule.spec, wallNow, runtime.loggedWarnings));
         } catch (Throwable metAgainWhenPlanning) {

@@ -36,7 +36,7 @@ final class RunPreconditions {
     /** Returns null if it may run, but for its claim. */
     @Nullable
     Verdict judge(Occurrence occurrence) {
-        Verdict verdict = plan.spec.exclusions() == null ? null : askExclusions(occurrence);
+        Verdict verdict = askExclusions(occurrence);
         return verdict == null ? checkLateness(occurrence) : verdict;
     }
 
@@ -69,7 +69,11 @@ final class RunPreconditions {
         return reason == null ? null : new Verdict(reason, null);
     }
 
-    private @Nullable Verdict askExclusions(Occurrence occurrence) {
+    @Nullable
+    Verdict askExclusions(Occurrence occurrence) {
+        if (plan.spec.exclusions() == null) {
+            return null;
+        }
         try {
             return plan.excludes(occurrence, clock.shiftNs) ? Verdict.EXCLUDED : null;
         } catch (CalendarRangeException | OutOfMemoryError notTheirFault) {

@@ -48,7 +48,7 @@ final class RunPrewarmer {
 
     /** Takes every common way once, so that no class is first loaded at a deadline, or when the heap is full. */
     private RunPrewarmer(EventFactory events) {
-        runtime = new SchedulerRuntime(events, timer, Clock.systemUTC(), null);
+        runtime = new SchedulerRuntime(events, timer, Clock.systemUTC(), null, new SchedulerListeners(false));
         // Two classes of each kind of task, so that no call site need be patched for the user's.
         start(Job.ofRunnable(() -> {}), spec -> {});
         start(Job.ofRunnable(() -> {}), spec -> {});

@@ -1,5 +1,6 @@
 package dev.escapement.schedule.runtime;
 
+import java.time.Instant;
 import java.util.Iterator;
 import java.util.NavigableSet;
 import java.util.concurrent.ConcurrentSkipListSet;
@@ -25,6 +26,10 @@ final class RunQueue {
 
     /** The caller must then update the wake-up, as after {@link #remove}. */
     void add(QueuedRun run) {
+        if (run.time.equals(Instant.MAX)) {
+            // It waits for a request, which takes it by its state.
+            return;
+        }
         runs.add(run);
         dispatcher.added(run);
         // Pairs with a withdrawal, which changes the state and then removes the run, perhaps before it was here.

@@ -7,7 +7,10 @@ import dev.escapement.schedule.RunClaim;
 import dev.escapement.schedule.Skip;
 import dev.escapement.schedule.plan.Occurrence;
 import dev.escapement.schedule.plan.Plan;
+import dev.escapement.schedule.plan.UnplannedTimes;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
@@ -28,18 +31,31 @@ final class Runner<T> {
     @Nullable
     Occurrence previous;
 
+    /** Null until a schedule runs {@code after} this one. */
+    volatile @Nullable Successors successors;
+
+    final UnplannedRuns unplanned;
     final Listeners listeners;
     final Pauses pauses = new Pauses();
 
     private final LiveSchedule<T> schedule;
+    private final SchedulerRuntime runtime;
+    private final SchedulerListeners shared;
     private final EventFactory events;
     private final Plan plan;
     private final ScheduleClock clock;
     private final Job<T> job;
-    private final RunPreconditions preconditions;
+    final RunPreconditions preconditions;
 
-    /** Whether anyone sees a run that goes well. If not, its event is not made. */
+    /** Whether its own task or listeners see a run that goes well. If nobody does, its event is not made. */
     private final boolean observed;
+
+    private final @Nullable Duration timeout;
+
+    /** The attempt in progress began this long after {@link #runningFrom}. Both are published by the write of {@link #runCount}. */
+    private long runningOffsetNs;
+
+    private @Nullable Instant runningFrom;
 
     private long troubledSkips;
 
@@ -49,15 +65,31 @@ final class Runner<T> {
     /** The overdue runs up to this have all been found excluded. */
     private @Nullable Instant excludedThrough;
 
-    Runner(LiveSchedule<T> schedule, EventFactory events, Plan plan, ScheduleClock clock, Job<T> job) {
+    Runner(LiveSchedule<T> schedule, SchedulerRuntime runtime, Job<T> job) {
         this.schedule = schedule;
-        this.events = events;
-        this.plan = plan;
-        this.clock = clock;
+        this.runtime = runtime;
         this.job = job;
-        listeners = Listeners.of(plan.spec.listeners());
+        events = runtime.events;
+        shared = runtime.listeners;
+        plan = schedule.plan;
+        clock = schedule.clock;
+        timeout = plan.spec.timeout();
+        listeners = shared.with(plan.spec.listeners());
         preconditions = new RunPreconditions(plan, clock);
-        observed = job.runTask != null || listeners != Listeners.LOGGING;
+        unplanned = new UnplannedRuns(schedule);
+        observed = job.runTask != null || !plan.spec.listeners().isEmpty();
+    }
+
+    /** Null if the plan has no more runs. */
+    @Nullable
+    NextRun nextPlanned() {
+        return runCount < plan.spec.maxRuns() ? NextRun.after(previous, plan, clock.shiftNs, runtime.clock) : null;
+    }
+
+    Optional<Instant> runningSince() {
+        // The count first, pairing with its write in run.
+        Instant from = runCount < 0 ? null : runningFrom;
+        return from == null ? Optional.empty() : Optional.of(from.plusNanos(runningOffsetNs));
     }
 
     /**
@@ -67,7 +99,9 @@ final class Runner<T> {
      */
     void dealWith(NextRun next, RunPreconditions.@Nullable Verdict settled) {
         Occurrence due = next.due();
-        if (due != null && next.isExit()) {
+        if (next.kind() != NextRun.Kind.PLANNED) {
+            new UnplannedRunner(schedule).dealWith(next, settled);
+        } else if (due != null && next.isExit()) {
             if (clock.hasReached(due.time())) {
                 exit(due);
             }
@@ -96,8 +130,24 @@ final class Runner<T> {
         } else if (clock.hasReached(chosen.time()) && (preconditions.claimed != null || !schedule.isEnding())) {
             // A claim that is won has its run, since no other replica will. After a step back, it is planned again.
             Occurrence made = plan.spec.onExit() == null ? chosen : chosen.as(Occurrence.Role.ENTERED, chosen.time());
-            run(made, events.run(schedule.handle, runCount + 1, clock.onWallClock(chosen), clock.wallNow), 0);
+            Run run = event(chosen, runCount + 1, 1);
+            previous = made;
+            run(made, run, runCount + 1, 0);
             preconditions.claimed = null;
+        }
+    }
+
+    /** When the run that would displace a retry is due, if there is one in sight. */
+    @Nullable
+    Instant nextDue() {
+        if (unplanned.firstOutcome() != null) {
+            return Instant.MIN;
+        }
+        try {
+            NextRun next = nextPlanned();
+            return next == null ? null : next.time();
+        } catch (RuntimeException reportedWhenPlanning) {
+            return null;
         }
     }
 
@@ -146,7 +196,7 @@ final class Runner<T> {
     }
 
     private void exit(Occurrence exit) {
-        Run run = events.run(schedule.handle, runCount, exit, clock.wallNow);
+        Run run = events.run(schedule.handle, runCount, 1, exit, clock.wallNow);
         previous = exit;
         try {
             requireNonNull(plan.spec.onExit()).run();
@@ -171,31 +221,45 @@ final class Runner<T> {
 
     /** For a run that has nothing to ask, and whose lateness is of no consequence. */
     void runPunctual(Occurrence due, long latenessNs) {
-        run(due, observed ? event(due, runCount + 1, latenessNs) : null, latenessNs);
+        long number = runCount + 1;
+        boolean seen = observed || shared.added.length > 0 || FlightRecording.listener != null;
+        Run run = seen ? punctualEvent(due, number, latenessNs) : null;
+        previous = due;
+        run(due, run, number, latenessNs);
     }
 
-    private void run(Occurrence occurrence, @Nullable Run run, long latenessNs) {
-        previous = occurrence;
-        long number = runCount + 1;
+    /** With no event, the run began {@code latenessNs} after its time. */
+    void run(Occurrence occurrence, @Nullable Run run, long number, long latenessNs) {
+        runningFrom = run == null ? occurrence.time() : run.startTime();
+        runningOffsetNs = run == null ? latenessNs : 0;
         runCount = number;
         if (run != null) {
             listeners.started(run);
         }
         T result = null;
+        TimedCall<T> timed = null;
         try {
-            if (job.runnable != null) {
+            if (timeout != null) {
+                timed = new TimedCall<>(
+                        runtime,
+                        job,
+                        requireNonNull(run),
+                        timeout,
+                        ignored -> failed(occurrence, requireNonNull(run), ignored));
+                result = timed.call();
+            } else if (job.runnable != null) {
                 job.runnable.run();
-            } else if (job.callable != null) {
-                result = job.callable.call();
             } else {
-                requireNonNull(job.runTask).run(requireNonNull(run));
+                result = job.call(run);
             }
         } catch (Throwable failure) {
-            lastResult = null;
-            lastFailure = failure;
-            listeners.failed(run != null ? run : event(occurrence, number, latenessNs), failure);
+            runningFrom = null;
+            if (timed == null || !timed.isReported()) {
+                failed(occurrence, run != null ? run : punctualEvent(occurrence, number, latenessNs), failure);
+            }
             return;
         }
+        runningFrom = null;
         // A volatile write costs a fence, and most runs change neither.
         if (result != null || lastResult != null) {
             lastResult = result;
@@ -206,16 +270,53 @@ final class Runner<T> {
         if (run != null) {
             listeners.succeeded(run, result);
         }
+        if (successors != null) {
+            tellSuccessors(occurrence, null);
+        }
     }
 
-    private Run event(Occurrence occurrence, long number, long latenessNs) {
-        return events.run(schedule.handle, number, occurrence, occurrence.time().plusNanos(latenessNs));
+    /** A {@link TimedCall} may call this in the holder's stead, while the holder is in the task. */
+    private void failed(Occurrence occurrence, Run run, Throwable failure) {
+        lastResult = null;
+        lastFailure = failure;
+        Instant retryTime = plan.spec.retry() == null || schedule.isEnding()
+                ? null
+                : UnplannedTimes.retryTime(plan.spec, occurrence, run.attempt(), clock.peek(), nextDue());
+        if (retryTime != null) {
+            unplanned.retry = new UnplannedRuns.Retry(occurrence, run.attempt() + 1, retryTime, failure);
+            events.markForRetry(run);
+        }
+        listeners.failed(run, failure);
+        if (retryTime == null) {
+            tellSuccessors(occurrence, failure);
+        }
+    }
+
+    void tellSuccessors(Occurrence occurrence, @Nullable Throwable failure) {
+        Successors waiting = successors;
+        if (waiting != null) {
+            waiting.finished(clock.onWallClock(occurrence), failure);
+        }
+    }
+
+    Run event(Occurrence occurrence, long number, int attempt) {
+        return events.run(schedule.handle, number, attempt, clock.onWallClock(occurrence), clock.wallNow);
+    }
+
+    private Run punctualEvent(Occurrence occurrence, long number, long latenessNs) {
+        return events.run(
+                schedule.handle, number, 1, occurrence, occurrence.time().plusNanos(latenessNs));
     }
 
     private void skip(Skip.Reason reason, Occurrence first, Occurrence last, long count, @Nullable Throwable cause) {
-        boolean asked = reason == Skip.Reason.EXCLUDED
-                || reason == Skip.Reason.PAUSED
-                || reason == Skip.Reason.CLAIMED_ELSEWHERE;
+        Skip skip = skipEvent(reason, first, count, cause);
+        previous = last;
+        preconditions.claimed = null;
+        listeners.skipped(skip);
+    }
+
+    Skip skipEvent(Skip.Reason reason, Occurrence first, long count, @Nullable Throwable cause) {
+        boolean trouble = EventFactory.isTrouble(reason);
         Skip skip = events.skip(
                 schedule.handle,
                 reason,
@@ -223,10 +324,8 @@ final class Runner<T> {
                 clock.wallNow,
                 count,
                 cause,
-                asked ? 0 : troubledSkips + 1);
-        previous = last;
-        preconditions.claimed = null;
-        troubledSkips += asked ? 0 : 1;
-        listeners.skipped(skip);
+                trouble ? troubledSkips + 1 : 0);
+        troubledSkips += trouble ? 1 : 0;
+        return skip;
     }
 }

@@ -1,6 +1,7 @@
 package dev.escapement.schedule.runtime;
 
 import dev.escapement.schedule.plan.Occurrence;
+import dev.escapement.schedule.plan.Plan;
 import dev.escapement.schedule.plan.ScheduleSpec;
 import dev.escapement.schedule.plan.Times;
 import java.time.Instant;
@@ -74,7 +75,9 @@ final class ScheduleClock {
     }
 
     Occurrence onWallClock(Occurrence occurrence) {
-        return shiftNs == 0 ? occurrence : new Occurrence(occurrence.time().plusNanos(shiftNs));
+        return shiftNs == 0
+                ? occurrence
+                : occurrence.as(occurrence.role(), occurrence.time().plusNanos(shiftNs));
     }
 
     /** The time on the plan's axis. Any thread may ask. */

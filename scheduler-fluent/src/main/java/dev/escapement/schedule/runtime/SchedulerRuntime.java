@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.escapement.schedule.ScheduleEnd;
 import dev.escapement.schedule.ScheduleHandle;
+import dev.escapement.schedule.plan.Lines;
 import dev.escapement.schedule.plan.ScheduleSpec;
 import dev.escapement.timer.HashedWheelTimer;
 import dev.escapement.timer.TimerService;
@@ -29,8 +30,10 @@ import org.jspecify.annotations.Nullable;
  * What a scheduler's schedules share: the executor, a queue for each clock, the list of live ones and the watches that
  * they need. A watch is on only while some schedule needs it, so an unused scheduler costs nothing and can be collected.
  */
-public final class SchedulerRuntime implements TimerListener {
-    public final Clock clock;
+public final class SchedulerRuntime implements TimerListener, ScheduleStarter {
+    public final SchedulerListeners listeners;
+
+    final Clock clock;
 
     final ScheduledExecutorService executor;
     final EventFactory events;
@@ -61,7 +64,12 @@ public final class SchedulerRuntime implements TimerListener {
 
     /** With no {@code nanoTime}, the monotonic clock is the timer's or the system's. */
     public SchedulerRuntime(
-            EventFactory events, ScheduledExecutorService executor, Clock clock, @Nullable LongSupplier nanoTime) {
+            EventFactory events,
+            ScheduledExecutorService executor,
+            Clock clock,
+            @Nullable LongSupplier nanoTime,
+            SchedulerListeners listeners) {
+        this.listeners = listeners;
         this.events = events;
         this.executor = executor;
         this.clock = clock;
@@ -85,14 +93,40 @@ public final class SchedulerRuntime implements TimerListener {
 
     /** The first call in a JVM practises running schedules, which takes too long to do near a deadline. */
     public void prewarmOnce() {
+        FlightRecording.watch();
         RunPrewarmer.shared(events);
     }
 
-    /** What goes wrong before the first wait is thrown, and not reported. */
+    @Override
+    public Clock clock() {
+        return clock;
+    }
+
+    @Override
     public <T> ScheduleHandle<T> start(ScheduleSpec spec, Job<T> job) {
+        if (spec.timeout() != null
+                && (spec.executor() == null || spec.executor().equals(executor))) {
+            throw new IllegalStateException(
+                    Lines.oneLine(
+                            spec.name()
+                                    + ": timeout interrupts the run from the timer, so the run needs another thread. Add withExecutor(...)."));
+        }
         LiveSchedule<T> schedule = new LiveSchedule<>(this, spec, job, starts.incrementAndGet());
+        if (spec.claim() != null && spec.resumption() != null) {
+            warnIfOverdue(schedule);
+        }
         schedule.start();
         return schedule.handle;
+    }
+
+    private void warnIfOverdue(LiveSchedule<?> schedule) {
+        NextRun first = schedule.runner.nextPlanned();
+        if (first != null && first.time().isBefore(schedule.clock.startTime)) {
+            RuntimeLog.warn(
+                    "{}. A run that is later than its claim's window is skipped, since another replica may have had it. To make up for missed runs across replicas, use DurableScheduler.",
+                    schedule.spec.name() + " resumes with runs overdue since " + first.time(),
+                    null);
+        }
     }
 
     /** A snapshot, in order of task id. */

@@ -49,7 +49,12 @@ public final class CronParser {
     /** Throws {@link IllegalArgumentException} if it is wrong, never due, or, with no dialect, in doubt. */
     public static Anchor.ByCron parse(String given, @Nullable CronDialect dialect) {
         Words.checkLength(given);
-        String expression = Words.SPACE.matcher(given).replaceAll(" ").strip().toUpperCase(Locale.ROOT);
+        String expression = Words.SPACE
+                .matcher(given)
+                .replaceAll(" ")
+                .strip()
+                .replaceAll(" ?, ?", ",")
+                .toUpperCase(Locale.ROOT);
         try {
             List<String> fields = List.of(expression.split(" ", -1));
             Cron cron = expression.startsWith("@")
@@ -174,7 +179,7 @@ public final class CronParser {
             nthDaysOfWeek |= CronDays.nthBit(n, fromMonday(field.value(nth.group(1))));
         } else if (dialect == CronDialect.SPRING) {
             // Spring's week ends with Sunday, except at the start of a range.
-            String numbered = item.replaceAll("SUN(DAY)?", "7").replaceFirst("^7-", "0-");
+            String numbered = item.replaceAll("SUN(DAY)?", "7").replaceFirst("^7-(?!7)", "0-");
             daysOfWeek |= mask(field.range(numbered, 1).map(this::fromMonday));
         } else {
             daysOfWeek |= mask(field.range(item, field.least()).map(this::fromMonday));

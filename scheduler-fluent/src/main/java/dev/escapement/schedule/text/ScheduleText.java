@@ -34,6 +34,12 @@ public final class ScheduleText {
         if (spec.latePolicy() != null) {
             words.add(of(spec.latePolicy()));
         }
+        if (spec.retry() != null) {
+            words.add("tried up to " + Phrases.count(spec.retry().retries(), "more time"));
+        }
+        if (spec.timeout() != null) {
+            words.add("timing out after " + Phrases.of(spec.timeout()));
+        }
         addIf(spec.priority() != 0, words, "priority " + spec.priority());
         return Lines.oneLine(words.toString());
     }
@@ -101,6 +107,11 @@ public final class ScheduleText {
         @Override
         public String byCron(Anchor.ByCron anchor) {
             return "by cron " + anchor.expression();
+        }
+
+        @Override
+        public String after(Anchor.After anchor) {
+            return "after each run of " + anchor.predecessor().name();
         }
 
         @Override

@@ -29,6 +29,8 @@ public final class TextParser {
             "resuming",
             "when",
             "priority",
+            "retry",
+            "timeout",
             "aligned",
             "including",
             "every",
@@ -159,6 +161,15 @@ public final class TextParser {
             said("when");
             words.require("late");
             timing.lateRuns = lateRuns();
+        } else if (words.take("retry")) {
+            said("retry");
+            int retries = (int) Literals.whole(words, 0, Integer.MAX_VALUE - 1);
+            words.takeUnlisted("times", "time");
+            words.require("after");
+            timing.retry = new ScheduleSpec.RetryPolicy(retries, positive(words.required(DurationText.take(words))));
+        } else if (words.take("timeout")) {
+            said("timeout");
+            timing.timeout = positive(words.required(DurationText.take(words)));
         } else if (words.take("priority")) {
             said("priority");
             timing.priority = (int) Literals.whole(words, Integer.MIN_VALUE, Integer.MAX_VALUE);
@@ -271,8 +282,8 @@ public final class TextParser {
     private Anchor cron(@Nullable CronDialect dialect) {
         StringBuilder expression = new StringBuilder();
         while (!words.atEnd() && !CLAUSES.contains(words.peek(words.peek(0).equals(",") ? 1 : 0)) && !isCountNext()) {
-            boolean inList = words.peek(0).equals(",") || expression.toString().endsWith(",");
-            expression.append(words.isAfterSpace() && !inList ? " " : "").append(words.next());
+
+            expression.append(words.isAfterSpace() ? " " : "").append(words.next());
         }
         return CronParser.parse(expression.toString().replace("\"", "").strip(), dialect);
     }

@@ -3,6 +3,7 @@ package dev.escapement.schedule.text;
 import dev.escapement.calendar.ExchangeCalendar;
 import dev.escapement.calendar.origin.Origin;
 import dev.escapement.schedule.plan.Anchor;
+import dev.escapement.schedule.plan.Lines;
 import dev.escapement.schedule.plan.ScheduleSpec;
 import java.time.Duration;
 import java.util.Locale;
@@ -37,6 +38,12 @@ public final class TextWriter implements Anchor.Visitor<String> {
         add(text, spec.resumption, from -> "resuming " + (from.afterRun() ? "after " : "from ") + from.time());
         add(text, spec.latePolicy, TextWriter::lateRuns);
         add(text, spec.priority, priority -> "priority " + priority);
+        add(
+                text,
+                spec.retry,
+                retry -> "retry " + Phrases.count(retry.retries(), "time") + " after "
+                        + DurationText.write(retry.firstDelay()));
+        add(text, spec.timeout, timeout -> "timeout " + DurationText.write(timeout));
         if (text.length() > Words.LONGEST_TEXT) {
             throw new IllegalStateException("The schedule's text would have " + text.length()
                     + " characters, and may have " + Words.LONGEST_TEXT + ". Give long lists of dates as a calendar.");
@@ -105,6 +112,12 @@ public final class TextWriter implements Anchor.Visitor<String> {
     @Override
     public String during(Anchor.During anchor) {
         throw RuleText.refusal("the exit given to during");
+    }
+
+    @Override
+    public String after(Anchor.After anchor) {
+        throw new IllegalStateException(Lines.oneLine("The schedule cannot be written as text, because "
+                + anchor.setting() + " refers to a schedule of this process. For a log, use toString()."));
     }
 
     private String at() {

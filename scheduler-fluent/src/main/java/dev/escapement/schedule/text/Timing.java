@@ -27,6 +27,8 @@ public final class Timing {
     public ScheduleSpec.@Nullable Resumption resumption;
     public @Nullable LateRuns lateRuns;
     public @Nullable Integer priority;
+    public ScheduleSpec.@Nullable RetryPolicy retry;
+    public @Nullable Duration timeout;
 
     Timing() {}
 }

@@ -24,9 +24,11 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.postgresql.ds.PGSimpleDataSource;
 
-/** Three JVMs on a database of the test's own. {@code tools/check-replicas} sets it up. */
+/** Three JVMs, in zones 25 hours apart, on a database of the test's own. {@code tools/check-replicas} sets it up. */
 @EnabledIfSystemProperty(named = "postgres.url", matches = "jdbc:.+")
 class ReplicasOnPostgresTest {
+    private static final List<String> ZONES = List.of("UTC", "Pacific/Pago_Pago", "Pacific/Kiritimati");
+
     @TempDir
     Path directory;
 
@@ -95,7 +97,8 @@ class ReplicasOnPostgresTest {
         List<Process> replicas = new ArrayList<>();
         try {
             for (int i = 0; i < 3; i++) {
-                replicas.add(new ProcessBuilder(Forked.javaCommand(List.of(), Replica.class, url))
+                replicas.add(new ProcessBuilder(
+                                Forked.javaCommand(List.of("-Duser.timezone=" + ZONES.get(i)), Replica.class, url))
                         .redirectErrorStream(true)
                         .redirectOutput(directory.resolve(i + ".log").toFile())
                         .start());

@@ -10,6 +10,7 @@ import dev.escapement.schedule.Schedule;
 import dev.escapement.schedule.ScheduledExecutorServiceScheduler;
 import dev.escapement.schedule.Scheduler;
 import dev.escapement.schedule.Skip;
+import dev.escapement.testing.CapturedLog;
 import dev.escapement.testing.Eventually;
 import dev.escapement.timer.HashedWheelTimer;
 import java.sql.Connection;
@@ -204,5 +205,41 @@ class ShedLockClaimTest {
                 .hasSize(2);
         assertThatThrownBy(() -> ShedLockClaim.of(none, Duration.ofMillis(999))).hasMessageContaining("PT0.999S");
         assertThatThrownBy(() -> ShedLockClaim.of(none, Duration.ofDays(367))).hasMessageContaining("PT8808H");
+    }
+
+    @Test
+    void aClaimThatIsWonHasItsRunEvenIfTheUnlockFails() {
+        replica(lock -> Optional.of(() -> {
+                    throw new IllegalStateException("store down");
+                }))
+                .at(Instant.now())
+                .start()
+                .completion()
+                .join();
+        assertThat(runs).hasSize(1);
+    }
+
+    @Test
+    void lockNamesCanBeMapped() throws Exception {
+        List<String> names = new ArrayList<>();
+        LockProvider provider = lock -> {
+            names.add(lock.getName());
+            return Optional.empty();
+        };
+        ShedLockClaim.of(provider, WINDOW, name -> name.replaceAll("[@:]", "_"))
+                .tryClaim("job", Instant.parse("2999-01-01T00:00:00Z"));
+        assertThat(names).containsExactly("job_2999-01-01T00_00_00Z");
+    }
+
+    @Test
+    void resumingWithOverdueRunsPointsToTheDurableScheduler() {
+        try (CapturedLog log = new CapturedLog()) {
+            replica(new JdbcLockProvider(store))
+                    .at(LocalTime.NOON)
+                    .resumeFrom(Instant.now().minus(Duration.ofDays(5)))
+                    .whenLate(LateRuns.catchUp())
+                    .start();
+            assertThat(log.text()).contains("end-of-day resumes", "DurableScheduler");
+        }
     }
 }

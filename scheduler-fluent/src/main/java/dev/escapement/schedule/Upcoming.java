@@ -1,0 +1,69 @@
+package dev.escapement.schedule;
+
+import dev.escapement.schedule.plan.Lines;
+import dev.escapement.schedule.plan.Occurrence;
+import dev.escapement.schedule.runtime.InternalHandle;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+
+/** A run that a schedule expects to make. See {@link Scheduler#upcoming}. Immutable. */
+public final class Upcoming {
+    private final ScheduleHandle<?> handle;
+    private final Instant time;
+
+    /** A schedule's first run that has not been listed, and those after it. */
+    private record Cursor(InternalHandle<?> handle, Instant time, Iterator<Occurrence> rest) {}
+
+    private Upcoming(ScheduleHandle<?> handle, Instant time) {
+        this.handle = handle;
+        this.time = time;
+    }
+
+    /** {@return the schedule's handle} */
+    public ScheduleHandle<?> handle() {
+        return handle;
+    }
+
+    /** {@return when the run is due} */
+    public Instant time() {
+        return time;
+    }
+
+    @Override
+    public String toString() {
+        return time + " " + Lines.oneLine(handle.name());
+    }
+
+    static List<Upcoming> first(int count, List<ScheduleHandle<?>> handles) {
+        if (count < 0) {
+            throw new IllegalArgumentException("upcoming needs a count of zero or more, but was given " + count);
+        }
+        Queue<Cursor> cursors = new PriorityQueue<>(Comparator.comparing(Cursor::time)
+                .thenComparing(cursor -> cursor.handle.spec().predecessor() != null)
+                .thenComparingLong(cursor -> -(long) cursor.handle.spec().priority())
+                .thenComparingLong(cursor -> cursor.handle.startOrder()));
+        for (ScheduleHandle<?> handle : handles) {
+            if (handle instanceof InternalHandle<?> internal && !handle.isPaused()) {
+                advance(internal, internal.comingRuns().iterator(), cursors);
+            }
+        }
+        List<Upcoming> runs = new ArrayList<>();
+        while (runs.size() < count && !cursors.isEmpty()) {
+            Cursor first = cursors.remove();
+            runs.add(new Upcoming(first.handle, first.time));
+            advance(first.handle, first.rest, cursors);
+        }
+        return List.copyOf(runs);
+    }
+
+    private static void advance(InternalHandle<?> handle, Iterator<Occurrence> runs, Queue<Cursor> cursors) {
+        if (runs.hasNext()) {
+            cursors.add(new Cursor(handle, runs.next().time(), runs));
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package dev.escapement.schedule;
+
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofNanos;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.escapement.calendar.Calendars;
+import dev.escapement.calendar.ExchangeCalendar;
+import dev.escapement.timer.HashedWheelTimer;
+import java.io.IOException;
+import java.time.DayOfWeek;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.junit.jupiter.api.Test;
+
+class ChainTest {
+    private static final ExchangeCalendar XNYS = Calendars.exchange("XNYS");
+
+    private final Replay replay = new Replay("2026-06-01T12:00:00Z");
+
+    @Test
+    void followsEachSuccessAndReportsEachFinalFailureDownTheChain() {
+        IOException down = new IOException("down");
+        ScheduleHandle<Void> first = replay.scheduler
+                .scheduleWithRun(run -> {
+                    if (run.number() == 2 || (run.number() == 1 && run.attempt() == 1)) {
+                        throw down;
+                    }
+                })
+                .atClose(XNYS)
+                .retry(1, ofMinutes(1))
+                .until(Instant.parse("2026-06-04T00:00:00Z"))
+                .start();
+        ScheduleHandle<Void> second =
+                replay.scheduler.schedule(() -> {}).after(first).start();
+        ScheduleHandle<Void> third = replay.schedule().after(second).start();
+        assertThat(third.nextRun()).isEqualTo(first.nextRun());
+        replay.advanceTo("2026-06-05T00:00:00Z");
+        assertThat(replay.scheduled()).isEqualTo(Replay.instants("2026-06-01T20:00:00Z", "2026-06-03T20:00:00Z"));
+        assertThat(replay.started().get(0)).isEqualTo("2026-06-01T20:01:00Z");
+        assertThat(replay.runs.get(0).session()).isEqualTo(XNYS.session(LocalDate.of(2026, 6, 1)));
+        assertThat(replay.skipped()).containsExactly("1 PREDECESSOR_FAILED 2026-06-02T20:00:00Z");
+        assertThat(replay.skips.get(0).cause()).contains(down);
+        assertThat(replay.endReason()).isEqualTo(ScheduleEnd.Reason.COMPLETED);
+    }
+
+    @Test
+    void daysAndExclusionsNarrowIt() {
+        ScheduleHandle<Void> first =
+                replay.scheduler.schedule(() -> {}).atClose(XNYS).start();
+        Schedule<Void> weekly = replay.schedule()
+                .after(first)
+                .on(DateRule.daysOfWeek(DayOfWeek.FRIDAY))
+                .withExclusions(Exclusions.dates(LocalDate.of(2026, 6, 5)));
+        List<Instant> expected = weekly.preview(1);
+        weekly.start();
+        replay.advanceTo("2026-06-13T00:00:00Z");
+        assertThat(replay.scheduled()).isEqualTo(expected).isEqualTo(Replay.instants("2026-06-12T20:00:00Z"));
+        assertThat(replay.skipped()).containsExactly("1 EXCLUDED 2026-06-05T20:00:00Z");
+    }
+
+    @Test
+    void endsWithItsPredecessorEvenIfThatHasEndedAlready() {
+        ScheduleHandle<Void> first =
+                replay.scheduler.schedule(() -> {}).atClose(XNYS).start();
+        replay.schedule().after(first).start();
+        first.cancel();
+        assertThat(replay.endReason()).isEqualTo(ScheduleEnd.Reason.CANCELLED);
+        assertThat(replay.schedule().after(first).start().isDone()).isTrue();
+        assertThat(replay.timer.pendingCount()).isZero();
+        assertThatIllegalStateException()
+                .isThrownBy(replay.schedule().after(first).delay(ofSeconds(1))::start)
+                .withMessageContaining("to that one");
+    }
+
+    @Test
+    void onRealThreadsEveryRunIsFollowedInOrder() {
+        ExecutorService pool = Executors.newFixedThreadPool(2);
+        try (HashedWheelTimer timer = new HashedWheelTimer()) {
+            Scheduler scheduler = new ScheduledExecutorServiceScheduler(timer);
+            CountDownLatch chained = new CountDownLatch(1);
+            List<Instant> made = new ArrayList<>();
+            List<Instant> followed = new ArrayList<>();
+            ScheduleHandle<Void> first = scheduler
+                    .scheduleWithRun(run -> {
+                        chained.await();
+                        made.add(run.scheduledTime());
+                    })
+                    .repeat(ofNanos(20_000), 2_000)
+                    .whenLate(LateRuns.catchUp())
+                    .withExecutor(pool)
+                    .start();
+            ScheduleHandle<Void> second = scheduler
+                    .scheduleWithRun(run -> followed.add(run.scheduledTime()))
+                    .after(first)
+                    .withExecutor(pool)
+                    .start();
+            chained.countDown();
+            second.completion().join();
+            assertThat(followed).hasSize(2_000).isEqualTo(made);
+        } finally {
+            pool.shutdown();
+        }
+    }
+}
