@@ -3,11 +3,15 @@
 @SuppressWarnings({"requires-automatic", "module"})
 module dev.escapement.core {
     requires org.slf4j;
+    requires static io.netty.common;
+    requires static java.management;
+    requires static jdk.jfr;
     requires static org.agrona;
     requires static org.jspecify;
 
     exports dev.escapement.timer;
     exports dev.escapement.timer.agrona;
+    exports dev.escapement.timer.netty;
     exports dev.escapement.timer.internal to
             dev.escapement.fluent;
 }

@@ -81,8 +81,7 @@ public final class HashedWheelTimer extends TimerService {
 
     @Override
     public String toString() {
-        String state = isTerminated() ? "terminated" : isShutdown() ? "shutting down" : "running";
-        return "HashedWheelTimer[" + state + ", " + pendingCount() + " pending, " + waitStrategy() + "]";
+        return "HashedWheelTimer[" + state() + ", " + pendingCount() + " pending, " + waitStrategy() + "]";
     }
 
     /**

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.escapement.timer.engine.Counters;
 import dev.escapement.timer.engine.Engine;
+import dev.escapement.timer.engine.EngineDump;
 import dev.escapement.timer.engine.Invocations;
 import dev.escapement.timer.engine.Nanos;
 import dev.escapement.timer.engine.PeriodicTask;
@@ -12,6 +13,8 @@ import dev.escapement.timer.engine.ScheduledTask;
 import dev.escapement.timer.engine.TaskState;
 import dev.escapement.timer.engine.TimerLog;
 import dev.escapement.timer.internal.ObservableTimer;
+import dev.escapement.timer.late.LateReporter;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -24,6 +27,7 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -90,6 +94,40 @@ public abstract sealed class TimerService extends ObservableTimer implements Sch
     @SuppressWarnings("exports") // Users need not have JSpecify.
     public final void setLatenessRecorder(@Nullable LongConsumer recorder) {
         engine.setLatenessRecorder(recorder);
+    }
+
+    /**
+     * Reports each firing that is late, with its cause. A thread of its own gathers the evidence and calls the listener,
+     * within about 20 ms of the task's return; it ends with the timer. Of those that wait for it 1,024 are kept, and the
+     * rest counted. Each report is also the JFR event {@code dev.escapement.LateFiring}.
+     *
+     * @param threshold longer than zero; a firing that is later than this is reported
+     * @param listener takes the place of any other; null for none. What it throws goes to the error handler
+     * @throws IllegalArgumentException unless the threshold is longer than zero
+     */
+    @SuppressWarnings("exports") // Users need not have JSpecify.
+    public final void setLateListener(Duration threshold, @Nullable Consumer<? super LateFiring> listener) {
+        long thresholdNs = Nanos.ofPositive("threshold", threshold);
+        if (listener == null) {
+            engine.delayWatch = null;
+        } else {
+            LateReporter.start(engine, thresholdNs, listener);
+        }
+    }
+
+    /**
+     * Says what the timer is doing: its state and strategy, its counts, the task that is running and for how long, and
+     * the next five deadlines. It works from any thread, also while a task blocks the timer.
+     *
+     * @return lines for a person to read, whose wording may change
+     */
+    public final String dump() {
+        return this + "\nIt is " + state() + ": " + stats() + EngineDump.of(engine);
+    }
+
+    /** The state, in a word or two. */
+    final String state() {
+        return isTerminated() ? "terminated" : isShutdown() ? "shutting down" : "running";
     }
 
     /**

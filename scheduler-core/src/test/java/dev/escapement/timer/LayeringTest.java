@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Imports run one way: adapters, the public package, thread, engine, wheel. */
+/** Imports run one way: adapters, the public package, late and thread, engine, wheel. */
 class LayeringTest {
     private static final String TIMER = "dev.escapement.timer";
     private static final JavaClasses CLASSES = new ClassFileImporter()
@@ -23,11 +23,13 @@ class LayeringTest {
 
     @ParameterizedTest
     @CsvSource(textBlock = """
-            agrona,   thread engine wheel internal
-            thread,   agrona wheel
-            engine,   agrona thread
-            wheel,    agrona thread engine internal
-            internal, agrona thread engine wheel
+            agrona,   netty late thread engine wheel internal
+            netty,    agrona late thread engine wheel internal
+            late,     agrona netty thread wheel
+            thread,   agrona netty late wheel
+            engine,   agrona netty late thread
+            wheel,    agrona netty late thread engine internal
+            internal, agrona netty late thread engine wheel
             """)
     void aPackageUsesNoneOfThese(String name, String forbidden) {
         String[] packages =
@@ -60,7 +62,7 @@ class LayeringTest {
                 .resideInAPackage(TIMER)
                 .should()
                 .dependOnClassesThat()
-                .resideInAPackage("..agrona..")
+                .resideInAnyPackage("..agrona..", "..netty..")
                 .check(CLASSES);
     }
 

@@ -8,7 +8,10 @@ import org.agrona.concurrent.NanoClock;
 
 /**
  * A {@link PolledTimer} as part of a duty cycle, for {@code AgentRunner}, {@code AgentInvoker} or {@code CompositeAgent}.
- * Tasks run on the agent's thread, and their failures go to the timer's error handler. Closing the agent closes the timer.
+ * Tasks run on the agent's thread, and their failures go to the timer's error handler. {@link #onClose} closes the timer.
+ *
+ * <p>An {@code AgentRunner} skips {@code onClose} when an {@link Error} from its idle strategy or any of its agents ends its
+ * thread, and closing the runner afterwards does not call it. So close {@link #timer} yourself too, after the runner.
  */
 @SuppressWarnings("exports") // Whoever uses this class has Agrona, and nobody else should need it.
 public final class TimerAgent implements Agent {

@@ -209,8 +209,13 @@ public final class AlarmEntry extends TimerEntry {
         public void run() {
             if (hold()) {
                 try {
+                    long timeNs = dueNs;
                     Runnable taken = takeIfDueBy(engine.nowNs());
                     if (taken != null && enterRunning()) {
+                        // The hand-off wrote the earliest place. The alarm may since have been moved.
+                        if (timeNs != UNSET) {
+                            engine.leftQueue(taken, timeNs, Math.max(timeNs, earliestPlaceNs));
+                        }
                         call(taken);
                     }
                 } finally {
@@ -308,6 +313,12 @@ public final class AlarmEntry extends TimerEntry {
     @Override
     boolean isPeriodic() {
         return true;
+    }
+
+    @Override
+    long waitingUntilNs() {
+        long timeNs = dueNs;
+        return timeNs == UNSET ? Nanos.NEVER : timeNs;
     }
 
     @Override

@@ -16,7 +16,12 @@ public interface Driver {
     /** Called on the driver's thread when a task, or its hand-off, has given that thread back. */
     default void taskReturned(Object task) {}
 
-    /** The same for the lateness recorder, which is called after the task. */
+    /** The time just after {@link #taskReturned}. */
+    default long returnedNs() {
+        return nowNs();
+    }
+
+    /** As {@link #taskReturned}, for the lateness recorder, which is called after the task. */
     default void recorderReturned(Object recorder) {}
 
     /** Whether the time is simulated, and is being advanced at least that far. */

@@ -1,6 +1,7 @@
 package dev.escapement.timer.engine;
 
 import dev.escapement.timer.ErrorHandler;
+import dev.escapement.timer.LateFiring;
 import dev.escapement.timer.internal.TimerInternals;
 import dev.escapement.timer.internal.TimerListener;
 import java.util.ArrayList;
@@ -8,6 +9,7 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
@@ -32,13 +34,25 @@ public final class Engine implements TimerInternals {
 
     public final Counters counters;
 
+    /** Null unless late firings are reported. */
+    public volatile @Nullable DelayWatch delayWatch;
+
+    /** Who hears of those besides the user's listener. */
+    public final List<Consumer<LateFiring>> lateObservers = new CopyOnWriteArrayList<>();
+
+    /** Linux's id for the timer's own thread, if it has one. */
+    public volatile @Nullable String driverThreadId;
+
+    /** When the driver took up its latest task. Published by the write of {@link NextDue#firing}. */
+    long firingSinceNs;
+
     final Admission admission;
     final PendingTimers timers;
 
     private final Inbox inbox = Inbox.create();
     private final PaddedLong inboxEarliestNs = inbox.earliestNs();
     private final PaddedLong requeued = PaddedLong.of(0);
-    private final NextDue nextDue = new NextDue();
+    final NextDue nextDue = new NextDue();
     private final CountDownLatch termination = new CountDownLatch(1);
     private final Driver driver;
     private final @Nullable Executor executor;
@@ -46,6 +60,7 @@ public final class Engine implements TimerInternals {
 
     private volatile @Nullable Thread driverThread;
     private volatile @Nullable LongConsumer latenessRecorder;
+    private volatile @Nullable LongConsumer latenessObserver;
     private volatile boolean shutDown;
     private volatile boolean stopped;
     private volatile boolean terminated;
@@ -84,6 +99,40 @@ public final class Engine implements TimerInternals {
         }
         driver.skipTo(nanoTime);
         return true;
+    }
+
+    @Override
+    public boolean isDriverThread() {
+        return Thread.currentThread().equals(driverThread);
+    }
+
+    @Override
+    public synchronized void observeLateness(LongConsumer each, Consumer<LateFiring> late) {
+        LongConsumer earlier = latenessObserver;
+        latenessObserver = earlier == null ? each : earlier.andThen(each);
+        lateObservers.add(late);
+    }
+
+    @Override
+    public boolean reportsLateFirings() {
+        return delayWatch != null;
+    }
+
+    @Override
+    public void reportQueued(Object task, long latenessNs, long queuedNs) {
+        DelayWatch watch = delayWatch;
+        if (watch != null) {
+            long nowNs = nowNs();
+            watch.leftQueue(task, nowNs - latenessNs, nowNs - queuedNs, nowNs);
+        }
+    }
+
+    /** For a thread of the executor, as a task starts there. */
+    void leftQueue(Object task, long dueNs, long handedOffNs) {
+        DelayWatch watch = delayWatch;
+        if (watch != null) {
+            watch.leftQueue(task, dueNs, handedOffNs, nowNs());
+        }
     }
 
     public long pendingCount() {
@@ -223,7 +272,8 @@ public final class Engine implements TimerInternals {
     }
 
     private boolean fire(TimerEntry entry, long nowNs) {
-        long latenessNs = nowNs - entry.deadlineNs;
+        long deadlineNs = entry.deadlineNs;
+        firingSinceNs = nowNs;
         nextDue.firing = true;
         try {
             Object task = executor == null
@@ -234,7 +284,11 @@ public final class Engine implements TimerInternals {
             }
             nextDue.advance();
             driver.taskReturned(task);
-            record(Math.max(0, latenessNs));
+            DelayWatch watch = delayWatch;
+            if (watch != null) {
+                watch.fired(task, deadlineNs, nowNs, driver.returnedNs());
+            }
+            record(Math.max(0, nowNs - deadlineNs));
             return true;
         } finally {
             nextDue.firing = false;
@@ -246,14 +300,22 @@ public final class Engine implements TimerInternals {
     private void record(long latenessNs) {
         counters.countFiring(latenessNs);
         LongConsumer recorder = latenessRecorder;
+        LongConsumer observer = latenessObserver;
         if (recorder != null) {
-            try {
-                recorder.accept(latenessNs);
-            } catch (Throwable failure) {
-                report(recorder, failure);
-            }
-            driver.recorderReturned(recorder);
+            record(recorder, latenessNs);
         }
+        if (observer != null) {
+            record(observer, latenessNs);
+        }
+    }
+
+    private void record(LongConsumer recorder, long latenessNs) {
+        try {
+            recorder.accept(latenessNs);
+        } catch (Throwable failure) {
+            report(recorder, failure);
+        }
+        driver.recorderReturned(recorder);
     }
 
     /** Whether something has happened since {@link #prepare} that cannot wait until the given time. */

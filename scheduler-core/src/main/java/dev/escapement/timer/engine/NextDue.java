@@ -61,6 +61,15 @@ final class NextDue {
         return position < count && entries[position] instanceof TimerEntry entry ? entry : null;
     }
 
+    /** The task that the driver is in, if any. Any thread may ask, for a hint. */
+    @Nullable
+    Object firingTask() {
+        int index = firing ? position : CAPACITY;
+        return index < CAPACITY && entries[index] instanceof TimerEntry entry && entry.runner() != null
+                ? entry.peekTask()
+                : null;
+    }
+
     /** Moves on from the entry that {@link #peek} returned. */
     void advance() {
         entries[position++] = null;

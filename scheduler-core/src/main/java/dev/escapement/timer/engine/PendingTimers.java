@@ -4,6 +4,7 @@ import dev.escapement.timer.wheel.Wheel;
 import dev.escapement.timer.wheel.WheelEntry;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 
 /**
@@ -117,6 +118,21 @@ final class PendingTimers {
         placements.inFlight.forEach(collect);
         wheel.forEach(collect);
         return selected;
+    }
+
+    /** For a dump: visits the first timers, under the lock, and returns the executor's threads that are in a task. */
+    synchronized List<Thread> visitFront(LongSupplier limitNs, Wheel.Visitor visitor) {
+        drainer.drain(false);
+        List<Thread> workers = new ArrayList<>();
+        Wheel.Visitor both = (placeNs, entry) -> {
+            if (((TimerEntry) entry).payload instanceof Thread worker && ((TimerEntry) entry).runner() != null) {
+                workers.add(worker);
+            }
+            visitor.visit(placeNs, entry);
+        };
+        wheel.forEachBefore(limitNs, both);
+        placements.inFlight.forEachBefore(limitNs, both);
+        return workers;
     }
 
     /** After a shutdown: ends for good if no task is waiting, in an executor's hands or running, and says so. */

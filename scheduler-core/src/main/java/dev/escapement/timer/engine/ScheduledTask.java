@@ -120,7 +120,7 @@ public class ScheduledTask<V> extends TaskFuture<V> {
             return null;
         }
         try {
-            executor.execute(new HandOff());
+            executor.execute(new HandOff(nowNs));
         } catch (Throwable refusal) {
             abandon(refusal);
             engine.report(task, refusal);
@@ -130,8 +130,18 @@ public class ScheduledTask<V> extends TaskFuture<V> {
 
     /** Not the future's own {@code run}, which would cancel a task that shutdownNow has taken back from the queue. */
     private final class HandOff implements Runnable {
+        private final long handedOffNs;
+
+        HandOff(long handedOffNs) {
+            this.handedOffNs = handedOffNs;
+        }
+
         @Override
         public void run() {
+            Object task = engine.delayWatch == null ? null : payload;
+            if (task != null && phase(state) == HANDED_OFF) {
+                engine.leftQueue(task, dueNs(), handedOffNs);
+            }
             runIfUnstarted();
         }
     }
@@ -235,6 +245,11 @@ public class ScheduledTask<V> extends TaskFuture<V> {
     @Override
     final @Nullable Object peekTask() {
         return payload;
+    }
+
+    @Override
+    final long waitingUntilNs() {
+        return phase(state) == WAITING ? dueNs() : Nanos.NEVER;
     }
 
     @Override

@@ -82,6 +82,9 @@ abstract class TimerEntry extends WheelEntry {
     /** The user's task if the entry is waiting; otherwise anything. Only a hint. */
     abstract @Nullable Object peekTask();
 
+    /** The deadline that it waits for, or {@link Nanos#NEVER}. Only a hint. */
+    abstract long waitingUntilNs();
+
     /** Whether the entry would outlive a shutdown, by running again and again. */
     abstract boolean isPeriodic();
 

@@ -1,6 +1,9 @@
 package dev.escapement.timer.internal;
 
+import dev.escapement.timer.LateFiring;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /** What a layer built on a timer may know of it. Thread-safe, unless a method says otherwise. */
 public interface TimerInternals {
@@ -15,4 +18,15 @@ public interface TimerInternals {
      * advance reaches it and no other task would come first. Any other timer returns false.
      */
     boolean skipAheadTo(long nanoTime);
+
+    /** Whether the caller is the thread that drives the timer. */
+    boolean isDriverThread();
+
+    /** Adds, for good, what hears of each firing's lateness and of each late firing, beside the user's own. */
+    void observeLateness(LongConsumer each, Consumer<LateFiring> late);
+
+    boolean reportsLateFirings();
+
+    /** For a run that starts now in an executor that the timer does not know of. */
+    void reportQueued(Object task, long latenessNs, long queuedNs);
 }

@@ -199,6 +199,11 @@ public final class TimerLoop implements Driver {
     }
 
     @Override
+    public long returnedNs() {
+        return enteredNs;
+    }
+
+    @Override
     public void recorderReturned(Object recorder) {
         slowTasks.recorderRan(recorder, enteredNs, nowNs());
     }

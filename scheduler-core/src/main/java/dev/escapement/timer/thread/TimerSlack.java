@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** Linux lets a sleep run 50 microseconds over by default. A thread may lower its own allowance without privileges. */
 final class TimerSlack {
@@ -13,14 +14,18 @@ final class TimerSlack {
 
     private TimerSlack() {}
 
-    static void lowerForThisThread() {
+    /** Returns Linux's id for the thread, or null if it has none. */
+    static @Nullable String lowerForThisThread() {
         // A virtual thread would change whichever carrier it happens to be on.
         if (Threads.isVirtual(Thread.currentThread()) || !"Linux".equals(System.getProperty("os.name"))) {
-            return;
+            return null;
         }
+        String threadId = null;
         try {
+            Path file = fileOfThisThread();
+            threadId = file.getName(1).toString();
             // One nanosecond is the least; zero would restore the default.
-            Files.write(fileOfThisThread(), new byte[] {'1'}, StandardOpenOption.WRITE);
+            Files.write(file, new byte[] {'1'}, StandardOpenOption.WRITE);
         } catch (IOException | SecurityException e) {
             if (WARNED.compareAndSet(false, true)) {
                 TimerLog.warn(
@@ -29,6 +34,7 @@ final class TimerSlack {
                         e);
             }
         }
+        return threadId;
     }
 
     /** The file exists only under the thread's id: the one under /proc/self belongs to the process's first thread. */

@@ -77,7 +77,7 @@ public final class TimerThread {
 
     private void run() {
         try {
-            TimerSlack.lowerForThisThread();
+            engine.driverThreadId = TimerSlack.lowerForThisThread();
             loop.begin();
             loop.loadClasses();
             ready.complete(true);

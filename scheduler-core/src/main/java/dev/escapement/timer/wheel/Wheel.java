@@ -3,6 +3,7 @@ package dev.escapement.timer.wheel;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -178,6 +179,11 @@ public final class Wheel {
     /** Visits every entry that is not stale. Equal deadlines come in their order of arrival, and nothing else does. */
     public void forEach(Visitor visitor) {
         visit(root, visitor);
+    }
+
+    /** Visits, in no order, at least the entries that are not stale and are earlier than the limit, which may fall meanwhile. */
+    public void forEachBefore(LongSupplier limit, Visitor visitor) {
+        new FrontVisit(limit, visitor).visit(root);
     }
 
     /** Makes the rings, slots and chunks that sorting this many entries normally takes. */
