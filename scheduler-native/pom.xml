@@ -74,6 +74,7 @@
                     <argument>src/main/c/build.sh</argument>
                     <argument>${java.home}</argument>
                     <argument>${project.build.directory}</argument>
+                    <argument>${native.required}</argument>
                   </arguments>
                 </configuration>
               </execution>

@@ -1,7 +1,7 @@
 /* The methods of NativeCalls. Scheduling goes through syscall(), because musl's wrappers for it are stubs. */
 #define _GNU_SOURCE
 #include <errno.h>
-#include <linux/sched.h>
+#include <sched.h>
 
 #include "dev_escapement_host_jni_NativeCalls.h"
 #include "spin.h"

@@ -9,6 +9,11 @@ import java.util.regex.Pattern;
 
 /** The container's share of CPU, its quota, and the throttling that it has suffered. */
 final class CgroupChecks {
+    /** What a request of 25m becomes. From runc 1.3.2 and crun 1.23 it is a weight of 6, and before that of 1. */
+    private static final long TINY_SHARES = 25;
+
+    private static final long TINY_WEIGHT = 6;
+
     private final HostFiles files;
 
     CgroupChecks(HostFiles files) {
@@ -27,7 +32,7 @@ final class CgroupChecks {
         String file = group.v2() ? "cpu.weight" : "cpu.shares";
         return files.number(group.directories().get(0) + "/" + file)
                 .map(weight -> Finding.seriousIf(
-                        weight <= (group.v2() ? 1 : 2),
+                        weight <= (group.v2() ? TINY_WEIGHT : TINY_SHARES),
                         "cpu-request",
                         file + " is " + weight,
                         "That is a missing or tiny CPU request: any busy neighbour takes the CPU, and threads and their memory wander between NUMA nodes.",

@@ -19,7 +19,7 @@ public final class HostCheck {
         findings.addAll(new CgroupChecks(files).run());
         findings.addAll(new NumaChecks(files).run());
         findings.addAll(new CpuChecks(files, timerCpu).run());
-        findings.addAll(new KernelChecks(files).run());
+        findings.addAll(new KernelChecks(files, timerCpu).run());
         findings.addAll(jvm.run());
         findings.sort(Comparator.comparing(Finding::severity).reversed());
     }

@@ -1,15 +1,21 @@
 package dev.escapement.host;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The host's clock, huge pages and real-time throttling. */
 final class KernelChecks {
-    private final HostFiles files;
+    private static final Pattern RELEASE = Pattern.compile("(\\d{1,4})\\.(\\d{1,4})");
 
-    KernelChecks(HostFiles files) {
+    private final HostFiles files;
+    private final OptionalInt timerCpu;
+
+    KernelChecks(HostFiles files, OptionalInt timerCpu) {
+        this.timerCpu = timerCpu;
         this.files = files;
     }
 
@@ -18,7 +24,7 @@ final class KernelChecks {
                 clocksource().orElse(Finding.unknown("clocksource")),
                 invariantCounter().orElse(Finding.unknown("invariant-counter")),
                 hugePages().orElse(Finding.unknown("huge-pages")),
-                realTimeThrottling().orElse(Finding.unknown("rt-throttling")));
+                fairServer().or(this::realTimeThrottling).orElse(Finding.unknown("rt-throttling")));
     }
 
     private Optional<Finding> clocksource() {
@@ -62,6 +68,31 @@ final class KernelChecks {
                         "transparent huge pages are set to " + choice.group(1),
                         "A page fault may have to clear or compact 2 MB, which can take milliseconds.",
                         "Set them to madvise, and give the JVM -XX:+UseTransparentHugePages -XX:+AlwaysPreTouch."));
+    }
+
+    /** From Linux 6.12. Only root can see whether it has been turned off. Empty if it has, or there is none. */
+    private Optional<Finding> fairServer() {
+        boolean present = files.line("/proc/sys/kernel/osrelease")
+                .map(RELEASE::matcher)
+                .filter(Matcher::lookingAt)
+                .filter(release ->
+                        Integer.parseInt(release.group(1)) * 10_000 + Integer.parseInt(release.group(2)) >= 60_012)
+                .isPresent();
+        String file = "/sys/kernel/debug/sched/fair_server/cpu"
+                + timerCpu.orElse(files.allowedCpus().map(Collections::max).orElse(0)) + "/runtime";
+        Optional<Long> runtimeNs = files.number(file);
+        if (!present || runtimeNs.equals(Optional.of(0L))) {
+            return Optional.empty();
+        }
+        return Optional.of(Finding.adviceIf(
+                true,
+                "rt-throttling",
+                runtimeNs
+                        .map(ns -> "the kernel's fair server takes " + ns / 1_000_000 + " ms of each period")
+                        .orElse("this kernel has a fair server, which by default takes 50 ms a second"),
+                "It stops a spinner under SCHED_FIFO that starves other threads on its CPU, whatever sched_rt_runtime_us says.",
+                "If you use SCHED_FIFO, isolate its CPU so that no thread starves there, or as root write 0 to " + file
+                        + "."));
     }
 
     private Optional<Finding> realTimeThrottling() {

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class HostCheckTest {
@@ -157,5 +158,24 @@ class HostCheckTest {
         Path numeric = Path.of("/proc/sys/kernel/pid_max");
         assertThat(new HostFiles(Path.of("/")).line(numeric.toString()))
                 .contains(Files.readAllLines(numeric).get(0));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"6.11.9-generic, false", "6.12.0-amd64, true", "7.3.0, true"})
+    void aFairServerIsFoundWhateverTheSysctlSays(String release, boolean hasOne) throws IOException {
+        HostCheck check = check(TUNED_JVM, TUNED_HOST, "proc/sys/kernel/osrelease=" + release);
+        assertThat(notOk(check)).isEqualTo(hasOne ? List.of("ADVICE rt-throttling") : List.of());
+        assertThat(check.toString().contains("fair_server/cpu6/runtime")).isEqualTo(hasOne);
+        assertThat(notOk(check(TUNED_JVM, "sys/kernel/debug/sched/fair_server/cpu6/runtime=0")))
+                .as("turned off")
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2, true", "6, true", "17, false"})
+    void aTinyRequestIsFoundUnderTheNewerConversionToo(int weight, boolean tiny) throws IOException {
+        assertThat(check(TUNED_JVM, TUNED_HOST, "sys/fs/cgroup/trading.slice/pricer/cpu.weight=" + weight)
+                        .hasSeriousFindings())
+                .isEqualTo(tiny);
     }
 }
