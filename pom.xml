@@ -39,8 +39,11 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- -Dlint.strictness=-g lists every warning, where this stops at the first class that has one. -->
     <lint.strictness>-Werror</lint.strictness>
+    <!-- True in CI and for a release, where a native library that cannot be built is an error. -->
+    <native.required>false</native.required>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <db-scheduler.version>16.7.1</db-scheduler.version>
+    <h2.version>2.5.252</h2.version>
     <netty.version>4.2.21.Final</netty.version>
     <postgresql.version>42.7.15</postgresql.version>
     <quartz.version>2.5.2</quartz.version>
@@ -258,7 +261,7 @@
           <failOnWarnings>true</failOnWarnings>
           <quiet>true</quiet>
           <notimestamp>true</notimestamp>
-          <excludePackageNames>*.timer.internal:*.timer.thread:*.timer.engine:*.timer.wheel:*.schedule.plan:*.schedule.runtime:*.schedule.text:*.calendar.io:*.calendar.markets:*.calendar.origin</excludePackageNames>
+          <excludePackageNames>*.timer.internal:*.timer.thread:*.timer.engine:*.timer.wheel:*.timer.late:*.schedule.internal:*.schedule.plan:*.schedule.runtime:*.schedule.text:*.calendar.io:*.calendar.markets:*.calendar.origin</excludePackageNames>
           <detectOfflineLinks>false</detectOfflineLinks>
           <javadocExecutable>${java.home}/bin</javadocExecutable>
         </configuration>
@@ -377,11 +380,13 @@
                   <!-- Records in a package-private interface of the first release, which the tool takes for public. -->
                   <exclude>dev.escapement.schedule.Anchor$*</exclude>
                   <exclude>dev.escapement.host.jni</exclude>
+                  <exclude>dev.escapement.schedule.internal</exclude>
                   <exclude>dev.escapement.schedule.plan</exclude>
                   <exclude>dev.escapement.schedule.runtime</exclude>
                   <exclude>dev.escapement.schedule.text</exclude>
                   <exclude>dev.escapement.timer.engine</exclude>
                   <exclude>dev.escapement.timer.internal</exclude>
+                  <exclude>dev.escapement.timer.late</exclude>
                   <exclude>dev.escapement.timer.thread</exclude>
                   <exclude>dev.escapement.timer.wheel</exclude>
                 </excludes>

@@ -107,7 +107,7 @@
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
-      <version>2.5.252</version>
+      <version>${h2.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -131,7 +131,7 @@
       <!-- tools/check-replicas starts a database and gives its address. -->
       <id>postgres</id>
       <properties>
-        <test>ReplicasOnPostgresTest</test>
+        <test>*OnPostgresTest</test>
       </properties>
     </profile>
   </profiles>

@@ -1,16 +1,30 @@
 /** Fluent schedules and exchange calendars. */
-@SuppressWarnings("requires-automatic") // ShedLock has no descriptor. It is optional, so jlink does not need it.
+@SuppressWarnings("requires-automatic") // Those with no descriptor are optional, so jlink does not need them.
 module dev.escapement.fluent {
     requires transitive dev.escapement.core;
     requires com.github.albfernandez.juniversalchardet;
     requires de.siegmar.fastcsv;
     requires org.slf4j;
+    requires static com.github.kagkarlsson.scheduler;
     requires static ical4j.core;
+    requires static java.sql;
     requires static jdk.jfr;
+    requires static micrometer.core;
     requires static net.javacrumbs.shedlock.core;
     requires static org.jspecify;
+    requires static spring.aop;
+    requires static spring.beans;
+    requires static spring.boot;
+    requires static spring.boot.actuator;
+    requires static spring.context;
+    requires static spring.core;
 
     exports dev.escapement.calendar;
     exports dev.escapement.schedule;
+    exports dev.escapement.schedule.durable;
+    exports dev.escapement.schedule.micrometer;
     exports dev.escapement.schedule.shedlock;
+    exports dev.escapement.schedule.spring;
+
+    opens dev.escapement.schedule.spring;
 }

@@ -1,5 +1,6 @@
 package dev.escapement.schedule;
 
+import static java.time.Duration.ofDays;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -67,7 +68,10 @@ class CronPeersTest {
     }
 
     private void compare(String expression, CronDialect dialect, Recurrence peer) {
-        Instant start = Instant.parse("2026-01-01T00:00:00Z").plusSeconds(random.nextInt(100_000_000));
+        // On a Wednesday: asked on the Sunday that a W names, Quartz wrongly passes over the Monday.
+        Instant start = Instant.parse("2026-01-07T00:00:00Z")
+                .plus(ofDays(7L * random.nextInt(160)))
+                .plusSeconds(random.nextInt(86_400));
         Instant end = start.plus(Duration.ofDays(3_000));
         List<Instant> theirs =
                 new Replay(start).schedule().following(peer).until(end).preview(8);
@@ -80,9 +84,7 @@ class CronPeersTest {
         if (refusal != null) {
             assertThat(refusal).hasMessageContaining("never due");
         }
-        if (!ours.equals(theirs))
-            System.out.println(
-                    "DIFF " + dialect + " " + expression + " from " + start + "\n  " + ours + "\n  " + theirs);
+        assertThat(ours).as("%s from %s", expression, start).isEqualTo(theirs);
     }
 
     private String timeOfDay(boolean quartz, boolean onlyOne) {
@@ -96,7 +98,8 @@ class CronPeersTest {
     private String dayOfMonth(boolean quartz) {
         return switch (random.nextInt(8)) {
             case 0 -> "L";
-            case 1 -> "L-" + between(1, 30);
+            // Spring is wrong where that leaves the month: it gives the same instant again.
+            case 1 -> "L-" + between(1, quartz ? 30 : 27);
             case 2 -> "LW";
             // Both are wrong about W on a month's last day, which CronTest covers.
             case 3 -> between(1, 27) + "W";

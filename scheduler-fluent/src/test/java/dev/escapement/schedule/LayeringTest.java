@@ -24,10 +24,13 @@ class LayeringTest {
     @ParameterizedTest
     @CsvSource(textBlock = """
             ..shedlock,   ..schedule.runtime ..schedule.text ..schedule.plan
-            ..schedule,   ..shedlock
-            ..runtime,    ..shedlock
-            ..text,       ..shedlock ..schedule.runtime ..timer..
-            ..plan,       ..shedlock ..schedule.runtime ..schedule.text ..timer..
+            ..schedule.spring,     ..schedule.runtime ..schedule.text ..schedule.plan
+            ..schedule.micrometer, ..schedule.runtime ..schedule.text ..schedule.plan ..spring ..durable
+            ..durable,    ..shedlock ..spring ..micrometer
+            ..schedule,   ..shedlock ..spring ..micrometer ..durable
+            ..runtime,    ..shedlock ..spring ..micrometer ..durable
+            ..text,       ..shedlock ..spring ..micrometer ..durable ..schedule.runtime ..timer..
+            ..plan,       ..shedlock ..spring ..micrometer ..durable ..schedule.runtime ..schedule.text ..timer..
             ..calendar.., ..schedule.. ..timer..
             ..markets,    ..calendar ..calendar.io
             ..schedule.., ..calendar.io ..calendar.markets

@@ -4,6 +4,8 @@ import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofNanos;
+import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
@@ -12,13 +14,22 @@ import dev.escapement.calendar.ExchangeCalendar;
 import dev.escapement.testing.CapturedLog;
 import dev.escapement.testing.Forked;
 import dev.escapement.timer.HashedWheelTimer;
+import dev.escapement.timer.LateFiring;
+import dev.escapement.timer.PolledTimer;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -173,5 +184,29 @@ class OperatorTest {
             replay.schedule().named("excluded").withExclusions(clock -> true).start();
             replay.timer.advanceBy(ofDays(1));
         }
+    }
+
+    @Test
+    void aLateReportNamesTheSchedules() throws InterruptedException {
+        AtomicLong nanos = new AtomicLong();
+        PolledTimer timer = PolledTimer.builder().clock(nanos::get).build();
+        BlockingQueue<LateFiring> reports = new LinkedBlockingQueue<>();
+        Queue<Runnable> pool = new ArrayDeque<>();
+        timer.setLateListener(ofSeconds(1), reports::add);
+        Scheduler scheduler = new ScheduledExecutorServiceScheduler(timer, Clock.fixed(Instant.EPOCH, ZoneOffset.UTC));
+        scheduler.schedule(() -> nanos.set(SECONDS.toNanos(60))).named("mark").start();
+        scheduler.schedule(() -> {}).named("flatten").delay(ofSeconds(1)).start();
+        scheduler
+                .schedule(() -> {})
+                .named("report")
+                .delay(ofSeconds(60))
+                .withExecutor(pool::add)
+                .start();
+        IntStream.range(0, 9).forEach(turn -> timer.poll(1));
+        nanos.set(SECONDS.toNanos(90));
+        pool.remove().run();
+        assertThat(reports.take()).hasToString("flatten was 59000.000 ms late: EARLIER_TASK (mark)");
+        assertThat(reports.take()).hasToString("report was 30000.000 ms late: EXECUTOR_QUEUE");
+        timer.close();
     }
 }

@@ -35,6 +35,10 @@ public record Cron(long seconds, long minutes, long hours, CronDays days, long m
                                 .allMatch(date -> days.matches(date) == other.days.matches(date)));
     }
 
+    public boolean isSameEveryHour() {
+        return hasEveryHour() && SAMPLE_YEARS.stream().flatMap(Cron::datesOf).allMatch(this::matches);
+    }
+
     boolean hasEveryHour() {
         return Long.bitCount(hours) == 24;
     }

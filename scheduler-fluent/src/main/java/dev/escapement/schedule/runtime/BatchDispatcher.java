@@ -94,6 +94,10 @@ final class BatchDispatcher implements Dispatcher {
             sliceLatenessNs = Math.min(
                     Times.nanosBetween(upcoming.time, queue.clock.nowOnceAt(upcoming.time)), Long.MAX_VALUE / 2);
             sliceNanoTime = onSystemClock ? System.nanoTime() : 0;
+            if (sliceLatenessNs >= 0 && upcoming.state == QueuedRun.WAITING) {
+                caller.firstStarted = upcoming;
+                caller.firstLatenessNs = sliceLatenessNs;
+            }
             long latenessNs = sliceLatenessNs;
             while (latenessNs >= 0) {
                 latenessNs = startUpcoming(caller, latenessNs);

@@ -1,6 +1,8 @@
 package dev.escapement.schedule.runtime;
 
 import dev.escapement.schedule.plan.Lines;
+import dev.escapement.schedule.plan.Times;
+import java.time.Instant;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -15,10 +17,14 @@ final class HandOff implements Runnable {
     private final boolean pausedWhenDue;
     private final Thread dispatching = Thread.currentThread();
 
+    /** On the queue's clock; null unless the timer reports late firings. */
+    private final @Nullable Instant handedOff;
+
     HandOff(SchedulerRuntime runtime, QueuedRun run, boolean pausedWhenDue) {
         this.runtime = runtime;
         this.run = run;
         this.pausedWhenDue = pausedWhenDue;
+        handedOff = runtime.timer != null && runtime.timer.reportsLateFirings() ? run.queue.clock.now() : null;
     }
 
     void to(Executor executor) {
@@ -33,6 +39,15 @@ final class HandOff implements Runnable {
 
     @Override
     public void run() {
+        if (handedOff != null && runtime.timer != null && run.state == QueuedRun.HANDED_OFF) {
+            try {
+                Instant now = run.queue.clock.now();
+                runtime.timer.reportQueued(
+                        run.schedule, Times.nanosBetween(run.time, now), Times.nanosBetween(handedOff, now));
+            } catch (RuntimeException | OutOfMemoryError metAgainBelow) {
+                // The run matters more than the report.
+            }
+        }
         arrive(null);
     }
 

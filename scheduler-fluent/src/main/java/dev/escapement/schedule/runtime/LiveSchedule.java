@@ -6,6 +6,7 @@ import dev.escapement.calendar.BusinessCalendar;
 import dev.escapement.schedule.ScheduleEnd;
 import dev.escapement.schedule.Skip;
 import dev.escapement.schedule.plan.Anchor;
+import dev.escapement.schedule.plan.Lines;
 import dev.escapement.schedule.plan.Occurrence;
 import dev.escapement.schedule.plan.Plan;
 import dev.escapement.schedule.plan.ScheduleSpec;
@@ -394,5 +395,11 @@ final class LiveSchedule<T> {
             // A clock that throws may be the very failure that is being reported.
             return clock.wallNow;
         }
+    }
+
+    /** For the timer's reports. */
+    @Override
+    public String toString() {
+        return Lines.oneLine(spec.name());
     }
 }

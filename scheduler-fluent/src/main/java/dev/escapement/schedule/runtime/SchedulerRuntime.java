@@ -11,6 +11,7 @@ import dev.escapement.timer.HashedWheelTimer;
 import dev.escapement.timer.TimerService;
 import dev.escapement.timer.VirtualTimer;
 import dev.escapement.timer.internal.TimerAccess;
+import dev.escapement.timer.internal.TimerInternals;
 import dev.escapement.timer.internal.TimerListener;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -36,6 +37,10 @@ public final class SchedulerRuntime implements TimerListener, ScheduleStarter {
     final Clock clock;
 
     final ScheduledExecutorService executor;
+
+    /** Null for a foreign executor. */
+    final @Nullable TimerInternals timer;
+
     final EventFactory events;
     final MonotonicClock monotonicClock;
     final WallClock wallClock;
@@ -74,6 +79,7 @@ public final class SchedulerRuntime implements TimerListener, ScheduleStarter {
         this.executor = executor;
         this.clock = clock;
         TimerService timer = executor instanceof TimerService service ? service : null;
+        this.timer = timer == null ? null : TimerAccess.of(timer);
         timerOnOwnClock = nanoTime == null ? timer : null;
         onSystemClock = clock.getClass() == Clock.systemUTC().getClass();
         monotonicClock =

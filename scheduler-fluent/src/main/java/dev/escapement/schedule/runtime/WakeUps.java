@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.escapement.schedule.plan.Lines;
 import dev.escapement.timer.internal.Prewarmable;
 import dev.escapement.timer.internal.Refusable;
+import dev.escapement.timer.internal.StandIn;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.concurrent.Future;
@@ -98,10 +99,16 @@ final class WakeUps {
     }
 
     /** One task on the executor. */
-    final class WakeUp implements Runnable, Refusable, Prewarmable {
+    final class WakeUp implements Runnable, Refusable, Prewarmable, StandIn {
         /** For the thread that runs this. */
         @Nullable
         QueuedRun lastStarted;
+
+        /** The run that it began with, and how late that was. */
+        @Nullable
+        QueuedRun firstStarted;
+
+        long firstLatenessNs;
 
         private final Instant time;
         private volatile @Nullable Future<?> future;
@@ -170,6 +177,22 @@ final class WakeUps {
         @Override
         public void prewarm() {
             RunPrewarmer.shared(runtime.events).dryRun(queue);
+        }
+
+        /** On a pool the timer has only handed this off, and its own lateness is all that it can know. */
+        @Override
+        public long firstLatenessNs(long ownLatenessNs) {
+            return queue.dispatcher instanceof BatchDispatcher ? firstLatenessNs : ownLatenessNs;
+        }
+
+        @Override
+        public Object first() {
+            return firstStarted == null ? this : firstStarted.schedule;
+        }
+
+        @Override
+        public Object last() {
+            return lastStarted == null ? this : lastStarted.schedule;
         }
 
         /** A slice ends after a slow task, so this is the schedule to name in the timer's warning. */

@@ -1,0 +1,362 @@
+package dev.escapement.schedule.durable;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.escapement.schedule.Run;
+import dev.escapement.schedule.ScheduleEnd;
+import dev.escapement.schedule.plan.Occurrence;
+import dev.escapement.schedule.plan.Plan;
+import dev.escapement.schedule.plan.Preview;
+import dev.escapement.schedule.plan.ScheduleSpec;
+import dev.escapement.schedule.plan.Times;
+import dev.escapement.schedule.runtime.InternalHandle;
+import dev.escapement.schedule.runtime.Job;
+import dev.escapement.schedule.runtime.Listeners;
+import dev.escapement.schedule.runtime.NextRun;
+import dev.escapement.schedule.runtime.Successors;
+import dev.escapement.schedule.text.ScheduleText;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One replica's side of a durable schedule, and its handle. Thread-safe; the handle never waits for the database. */
+final class DurableSchedule<T> implements InternalHandle<T> {
+    /** A request to pause or resume that the row has yet to hear of. */
+    private record Pause(boolean paused, Instant time) {}
+
+    private record Ending(
+            ScheduleEnd.Reason reason, @Nullable Throwable cause) {}
+
+    final Replica replica;
+    final Job<T> job;
+    final Listeners listeners;
+    final @Nullable DurableSchedule<?> predecessor;
+    final List<DurableSchedule<?>> durableSuccessors = new CopyOnWriteArrayList<>();
+    final AtomicReference<@Nullable Instant> extraTime = new AtomicReference<>();
+    final Runnable onCalendarChange = this::requestSync;
+
+    /** As if it were to start with this replica. */
+    final Plan firstPlan;
+
+    volatile @Nullable Run running;
+    volatile @Nullable T lastResult;
+    volatile @Nullable Throwable lastFailure;
+
+    /** For the thread that has the turn. */
+    long troubledSkips;
+
+    private final ScheduleSpec spec;
+    private final long startOrder;
+    private final Instant startTime;
+    private final Successors successors = new Successors();
+    private final CompletableFuture<ScheduleEnd> completion = new CompletableFuture<>();
+    private final AtomicReference<@Nullable Pause> pause = new AtomicReference<>();
+    private final AtomicReference<@Nullable Ending> ending = new AtomicReference<>();
+
+    /** Held for a turn, and for good at the end. */
+    private final Semaphore turn = new Semaphore(1);
+
+    /** The newest that this replica has seen or made. It is never changed once it is here. */
+    private final AtomicReference<@Nullable Progress> known = new AtomicReference<>();
+
+    DurableSchedule(Replica replica, ScheduleSpec spec, Job<T> job, long startOrder) {
+        this.replica = replica;
+        this.spec = spec;
+        this.job = job;
+        this.startOrder = startOrder;
+        startTime = replica.clock.instant();
+        firstPlan = new Plan(spec, startTime);
+        listeners = replica.listeners.with(spec.listeners());
+        predecessor = spec.predecessor() instanceof DurableSchedule<?> durable && durable.replica.equals(replica)
+                ? durable
+                : null;
+        DurableCheck.refuseIf(
+                predecessor == null && spec.predecessor() != null,
+                spec,
+                "after(...) needs a schedule of this same DurableScheduler. Start that one here.");
+        // A rule that never matches is refused here, as it is in memory.
+        NextRun.after(null, firstPlan, 0, replica.clock);
+    }
+
+    /** The data of a new row. */
+    Progress initialProgress() {
+        Progress progress = new Progress(startTime);
+        Progress other = predecessor == null ? null : predecessor.known.get();
+        progress.followed = other == null ? 0 : other.finished;
+        progress.due = nextDue(progress);
+        return progress;
+    }
+
+    /** Returns the newer of the given progress and what is known. */
+    Progress learn(Progress seen) {
+        return requireNonNull(known.updateAndGet(own -> own == null || !own.isNewerThan(seen) ? seen : own));
+    }
+
+    private void refresh() {
+        Store.Row row = replica.store.read(name());
+        if (row != null) {
+            learn(Progress.parse(row.data()));
+        }
+    }
+
+    @Nullable
+    NextRun nextPlanned(Progress progress) {
+        Plan plan = ResumedPlans.of(spec, progress);
+        return plan == null ? null : NextRun.after(null, plan, 0, replica.clock);
+    }
+
+    /** When the run that would displace a retry is due, if there is one in sight. */
+    @Nullable
+    Instant nextDue(Progress progress) {
+        try {
+            NextRun next = nextPlanned(progress);
+            return hasRunToFollow(progress) ? Instant.EPOCH : next == null ? null : next.time();
+        } catch (RuntimeException reportedByTheNextTurn) {
+            return null;
+        }
+    }
+
+    /** When the row should next be picked. If nothing is left to do, or the plan fails, the schedule ends here. */
+    Instant nextTurn(Progress progress) {
+        if (extraTime.get() != null || pause.get() != null || hasRunToFollow(progress)) {
+            return Instant.EPOCH;
+        }
+        NextRun next;
+        try {
+            next = nextPlanned(progress);
+        } catch (RuntimeException failure) {
+            ending.compareAndSet(null, new Ending(ScheduleEnd.Reason.FAILED, failure));
+            return replica.clock.instant();
+        }
+        Instant time = next == null ? Store.NEVER : next.time();
+        if (progress.retry != null) {
+            return Times.earlier(time, progress.retryTime);
+        } else if (next == null && (predecessor == null || (predecessor.isDone() && !hasRunToFollow(progress)))) {
+            ending.compareAndSet(null, new Ending(ScheduleEnd.Reason.COMPLETED, null));
+        }
+        return time;
+    }
+
+    boolean hasRequest() {
+        return extraTime.get() != null || pause.get() != null;
+    }
+
+    /** Returns false, having done nothing, if the schedule is ending. */
+    boolean takeTurn(Store.Picked picked, Progress stored) {
+        // After an outage the row may have been revived while this very replica still has its run.
+        while (!turn.tryAcquire()) {
+            if (isEnding()) {
+                return false;
+            }
+            LockSupport.parkNanos(MILLISECONDS.toNanos(1));
+        }
+        try {
+            if (isEnding()) {
+                return false;
+            }
+            Progress after = step(learn(stored));
+            Instant time = nextTurn(after);
+            picked.save(time, after.toString());
+            replica.wakeAt(time);
+            durableSuccessors.forEach(DurableSchedule::requestSync);
+        } finally {
+            turn.release();
+            endIfAsked();
+        }
+        return true;
+    }
+
+    private Progress step(Progress before) {
+        try {
+            if (predecessor != null) {
+                predecessor.refresh();
+            }
+        } catch (RuntimeException down) {
+            replica.store.outages.failed(down);
+            return before;
+        }
+        Progress progress = before.copy();
+        Pause asked = pause.get();
+        if (asked != null && asked.paused != progress.isPaused()) {
+            progress.paused = asked.paused ? asked.time : progress.paused;
+            progress.resumed = asked.paused ? null : asked.time;
+        }
+        try {
+            if (!new Turn<>(this, progress).take()) {
+                progress = before.copy();
+                progress.begun = true;
+            } else if (!Objects.equals(progress.last, before.last)) {
+                progress.due = nextDue(progress);
+            }
+        } catch (RuntimeException failure) {
+            ending.compareAndSet(null, new Ending(ScheduleEnd.Reason.FAILED, failure));
+            return before;
+        }
+        progress.revision++;
+        learn(progress);
+        pause.compareAndSet(asked, null);
+        return progress;
+    }
+
+    boolean requestEnd(ScheduleEnd.Reason reason, @Nullable Throwable cause) {
+        boolean first = ending.compareAndSet(null, new Ending(reason, cause));
+        endIfAsked();
+        return first;
+    }
+
+    /** Called after a request and after a turn, each of which writes and then looks, so that one of them ends it. */
+    void endIfAsked() {
+        Ending how = ending.get();
+        if (how != null && turn.tryAcquire()) {
+            ScheduleEnd end = replica.events.end(this, how.reason, replica.clock.instant(), how.cause);
+            replica.remove(this);
+            listeners.ended(end);
+            completion.complete(end);
+            successors.ended(end);
+            durableSuccessors.forEach(DurableSchedule::checkPredecessor);
+        }
+    }
+
+    /** One that has completed may still have runs to be followed. */
+    void checkPredecessor() {
+        ScheduleEnd end = predecessor == null ? null : predecessor.completion.getNow(null);
+        if (end != null && end.reason() != ScheduleEnd.Reason.COMPLETED) {
+            requestEnd(end.reason(), end.cause().orElse(null));
+        } else if (end != null) {
+            requestSync();
+        }
+    }
+
+    boolean isEnding() {
+        return ending.get() != null;
+    }
+
+    private void requestSync() {
+        replica.reconciler.request(this);
+    }
+
+    private boolean hasRunToFollow(Progress progress) {
+        Progress other = predecessor == null ? null : predecessor.known.get();
+        return other != null && other.finished > progress.followed;
+    }
+
+    Progress progress() {
+        Progress progress = known.get();
+        return progress != null ? progress : new Progress(startTime);
+    }
+
+    @Override
+    public ScheduleSpec spec() {
+        return spec;
+    }
+
+    @Override
+    public long startOrder() {
+        return startOrder;
+    }
+
+    @Override
+    public Successors successors() {
+        return successors;
+    }
+
+    @Override
+    public Stream<Occurrence> comingRuns() {
+        Progress progress = progress();
+        Run current = running;
+        if (isEnding()) {
+            return Stream.empty();
+        } else if (predecessor != null) {
+            return InternalHandle.runsAfterPredecessor(firstPlan);
+        }
+        Plan plan = ResumedPlans.of(spec, progress);
+        return plan == null
+                ? Stream.empty()
+                : Preview.comingRuns(plan, () -> plan.next(null, 0), replica.clock.instant(), 0)
+                        .limit(spec.maxRuns() - progress.runs)
+                        .filter(run -> current == null || !run.time().equals(current.scheduledTime()));
+    }
+
+    @Override
+    public boolean cancel() {
+        return requestEnd(ScheduleEnd.Reason.CANCELLED, null);
+    }
+
+    @Override
+    public void pause() {
+        requestPause(true);
+    }
+
+    @Override
+    public void resume() {
+        requestPause(false);
+    }
+
+    private void requestPause(boolean paused) {
+        pause.set(new Pause(paused, replica.clock.instant()));
+        requestSync();
+    }
+
+    @Override
+    public boolean isPaused() {
+        Pause asked = pause.get();
+        return asked != null ? asked.paused : progress().isPaused();
+    }
+
+    @Override
+    public boolean runNow() {
+        boolean accepted = !isEnding() && extraTime.compareAndSet(null, replica.clock.instant());
+        requestSync();
+        return accepted;
+    }
+
+    @Override
+    public Optional<Instant> nextRun() {
+        return running != null ? Optional.empty() : comingRuns().findFirst().map(Occurrence::time);
+    }
+
+    @Override
+    public Optional<Instant> runningSince() {
+        return Optional.ofNullable(running).map(Run::startTime);
+    }
+
+    @Override
+    public long runCount() {
+        Run current = running;
+        return current != null ? current.number() : progress().runs;
+    }
+
+    @Override
+    public Optional<T> lastResult() {
+        return Optional.ofNullable(lastResult);
+    }
+
+    @Override
+    public Optional<Throwable> lastFailure() {
+        return Optional.ofNullable(lastFailure);
+    }
+
+    @Override
+    public boolean isDone() {
+        return completion.isDone();
+    }
+
+    @Override
+    public CompletableFuture<ScheduleEnd> completion() {
+        return completion.copy();
+    }
+
+    @Override
+    public String toString() {
+        return ScheduleText.of(spec);
+    }
+}
