@@ -124,8 +124,14 @@
     </dependency>
     <dependency>
       <groupId>net.javacrumbs.shedlock</groupId>
-      <artifactId>shedlock-core</artifactId>
+      <artifactId>shedlock-provider-jdbc-template</artifactId>
       <version>${shedlock.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>${h2.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -136,7 +142,7 @@
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot</artifactId>
+      <artifactId>spring-boot-jdbc</artifactId>
       <version>${spring-boot.version}</version>
       <scope>test</scope>
     </dependency>

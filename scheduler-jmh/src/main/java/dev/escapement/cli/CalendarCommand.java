@@ -1,14 +1,10 @@
 package dev.escapement.cli;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.escapement.calendar.BusinessCalendar;
-import dev.escapement.calendar.CalendarBuilder;
 import dev.escapement.calendar.Calendars;
 import dev.escapement.calendar.HolidayFile;
 import dev.escapement.calendar.SpecialDay;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +15,6 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -32,8 +27,6 @@ import picocli.CommandLine.Parameters;
         description = "List the markets, or print a year's holidays and half days, or a day's phases.")
 final class CalendarCommand extends Subcommand {
     private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("uuuu-MM-dd EEE", Locale.ENGLISH);
-
-    private static final Pattern FORMAT_LINE = Pattern.compile("(?im)^\\W*format\\W+\\d+\\W*$");
 
     @Parameters(
             index = "0",
@@ -67,7 +60,8 @@ final class CalendarCommand extends Subcommand {
         }
         boolean builtIn =
                 source.startsWith("24/") || !(source.matches(".*[./\\\\].*") || Files.isRegularFile(Path.of(source)));
-        BusinessCalendar calendar = builtIn ? Calendars.business(source) : marketFile();
+        BusinessCalendar calendar =
+                builtIn ? Calendars.business(source) : MarketFiles.read(Path.of(source), this::progress);
         if (when != null && !when.matches("-?\\d{1,9}")) {
             if (calendar == null || csv) {
                 throw new ParameterException(
@@ -113,24 +107,6 @@ final class CalendarCommand extends Subcommand {
             throw new ParameterException(
                     spec.commandLine(),
                     "'" + text + "' is neither a year nor a date. Write it like 2027 or 2026-11-27");
-        }
-    }
-
-    /** Null if it is a holiday file. */
-    private @Nullable BusinessCalendar marketFile() throws IOException {
-        try (InputStream in = Files.newInputStream(Path.of(source))) {
-            String head = new String(in.readNBytes(1 << 16), ISO_8859_1).replace("\0", "");
-            if (!FORMAT_LINE.matcher(head).find()) {
-                return null;
-            }
-        }
-        CalendarBuilder builder = Calendars.read(Path.of(source));
-        BusinessCalendar days = builder.buildBusiness();
-        try {
-            return builder.buildExchange();
-        } catch (IllegalArgumentException notAMarket) {
-            progress(String.valueOf(notAMarket.getMessage()));
-            return days;
         }
     }
 

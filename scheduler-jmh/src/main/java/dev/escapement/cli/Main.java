@@ -17,12 +17,15 @@ import picocli.CommandLine.Option;
         showDefaultValues = true,
         subcommands = {
             DemoCommand.class,
+            PreviewCommand.class,
             CalendarCommand.class,
             HostCommand.class,
+            WhyCommand.class,
             JmhCommand.class,
             LatencyCommand.class,
             ClocksCommand.class,
             JitterCommand.class,
+            DurableCommand.class,
             ReportCommand.class,
             SoakCommand.class
         })

@@ -42,6 +42,10 @@ class CommandLineTest {
         "calendar XNYS 27/11/2026,like 2027 or 2026-11-27",
         "calendar XHKG 2050,2035-12-31",
         "calendar absent.csv,absent.csv",
+        "preview 5m befor XNYS close,befor",
+        "preview at 17:00 --from tomorrow,like 2026-11-23",
+        "why --trials 0,was 0",
+        "durable,--url",
         "jmh -nonsense,recognized"
     })
     void aBadOptionIsOneLine(String arguments, String message) {
@@ -116,5 +120,37 @@ class CommandLineTest {
         Path file = Files.writeString(directory.resolve("cme.csv"), "format,1\nextends,CMES\n");
         assertThat(run("calendar", file.toString(), "2026-11-26")).isZero();
         assertThat(out.toString()).contains("not a business day", "booked to 2026-11-27");
+    }
+
+    @Test
+    void aPreviewMarksHalfDaysAndClockChanges() {
+        assertThat(run("preview", "5 minutes before nyse close", "--from", "2026-11-25", "--count", "2"))
+                .isZero();
+        assertThat(out.toString())
+                .startsWith("5m before XNYS close")
+                .containsPattern("Fri 2026-11-27 12:55:00 .* Fri 2026-11-27 17:55:00  XNYS half day, closes 13:00")
+                .hasLineCount(4);
+        assertThat(run("preview", "cron 30 2 * * * in America/New_York", "--from", "2026-03-07T12:00Z", "--count", "1"))
+                .isZero();
+        assertThat(out.toString())
+                .containsPattern("Sun 2026-03-08 03:30:00 .*07:30:00  clock change: America/New_York went forward");
+    }
+
+    @Test
+    void aPreviewReadsACalendarAndStopsWhereThatEnds(@TempDir Path directory) throws IOException {
+        Path file = Files.writeString(directory.resolve("desk.csv"), "2026-01-01,New Year\n2026-12-30,Move\n");
+        assertThat(run(
+                        "preview",
+                        "at 00:00 on DESK business days",
+                        "--calendar",
+                        file.toString(),
+                        "--from",
+                        "2026-12-29"))
+                .as(err.toString())
+                .isZero();
+        assertThat(out.toString())
+                .contains("Tue 2026-12-29 00:00:00", "Thu 2026-12-31 00:00:00", "No more runs.")
+                .hasLineCount(5);
+        assertThat(err.toString()).contains("2026-12-31");
     }
 }

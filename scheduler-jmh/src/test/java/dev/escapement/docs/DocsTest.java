@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -18,6 +20,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class DocsTest {
     private static final Pattern SNIPPET = Pattern.compile("^```java\\R(.*?)^```", Pattern.DOTALL | Pattern.MULTILINE);
+
+    private static final Pattern LINK = Pattern.compile("]\\((?!http)([^)#]*)(?:#([^)]+))?\\)");
 
     /** What a snippet that is not a whole class may take as given. */
     private static final String GIVEN = Stream.of(
@@ -33,10 +37,15 @@ class DocsTest {
                             "dev.escapement.host",
                             "dev.escapement.schedule",
                             "dev.escapement.schedule.shedlock",
-                            "com.cronutils.model",
-                            "com.cronutils.model.definition",
-                            "com.cronutils.model.time",
-                            "com.cronutils.parser",
+                            "dev.escapement.schedule.durable",
+                            "dev.escapement.schedule.micrometer",
+                            "dev.escapement.schedule.spring",
+                            "dev.escapement.timer.netty",
+                            "org.springframework.context.annotation",
+                            "org.springframework.jdbc.core",
+                            "org.h2.jdbcx",
+                            "net.javacrumbs.shedlock.core",
+                            "net.javacrumbs.shedlock.provider.jdbctemplate",
                             "io.micrometer.core.instrument",
                             "org.agrona.concurrent")
                     .map(name -> "import " + name + ".*;")
@@ -47,7 +56,7 @@ class DocsTest {
             class Given {
                 HashedWheelTimer timer; Scheduler scheduler; Runnable task; ExecutorService pool; ZoneId newYork;
                 ExchangeCalendar xnys; Instant lastRun; Path path; LocalDate today; long now, orderId;
-                MeterRegistry registry; net.javacrumbs.shedlock.core.LockProvider lockProvider; org.slf4j.Logger log;
+                javax.sql.DataSource dataSource; MeterRegistry registry; org.slf4j.Logger log;
             }
             """;
 
@@ -86,9 +95,19 @@ class DocsTest {
                             file.toString());
             assertThat(status).as(errors.toString(UTF_8)).isZero();
         }
-        Pattern.compile("]\\((?!http|#)([^)#]+)")
-                .matcher(text)
-                .results()
-                .forEach(link -> assertThat(page.resolveSibling(link.group(1))).exists());
+        for (MatchResult link : LINK.matcher(text).results().toList()) {
+            Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+            assertThat(target).exists();
+            if (link.group(2) != null) {
+                assertThat(Files.readAllLines(target).stream()
+                                .filter(line -> line.startsWith("#"))
+                                .map(heading -> heading.toLowerCase(Locale.ROOT)
+                                        .replaceAll("[^\\w -]", "")
+                                        .strip()
+                                        .replace(' ', '-')))
+                        .as(link.group())
+                        .contains(link.group(2));
+            }
+        }
     }
 }
