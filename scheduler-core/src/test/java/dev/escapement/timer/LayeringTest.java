@@ -24,7 +24,7 @@ class LayeringTest {
     @ParameterizedTest
     @CsvSource(textBlock = """
             agrona,   netty late thread engine wheel internal
-            netty,    agrona late thread engine wheel internal
+            netty,    agrona late thread engine wheel
             late,     agrona netty thread wheel
             thread,   agrona netty late wheel
             engine,   agrona netty late thread

@@ -231,7 +231,8 @@ public final class Schedule<T> {
      * good, this one is reported as skipped. It ends when that schedule has ended, for the same reason. {@link #on},
      * exclusions and a pause still apply. Runs wait their turn, so this task should keep up with that one.
      *
-     * @param predecessor a schedule that has started
+     * @param predecessor a schedule that has started. A run that it made at once is followed too, if this one starts
+     *     within five seconds
      * @return this schedule
      */
     public Schedule<T> after(ScheduleHandle<?> predecessor) {

@@ -10,6 +10,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.stream.Stream;
 
 /** A run that a schedule expects to make. See {@link Scheduler#upcoming}. Immutable. */
 public final class Upcoming {
@@ -44,11 +45,12 @@ public final class Upcoming {
             throw new IllegalArgumentException("upcoming needs a count of zero or more, but was given " + count);
         }
         Queue<Cursor> cursors = new PriorityQueue<>(Comparator.comparing(Cursor::time)
-                .thenComparing(cursor -> cursor.handle.spec().predecessor() != null)
+                .thenComparingLong(cursor -> chainOf(cursor.handle).count())
                 .thenComparingLong(cursor -> -(long) cursor.handle.spec().priority())
                 .thenComparingLong(cursor -> cursor.handle.startOrder()));
         for (ScheduleHandle<?> handle : handles) {
-            if (handle instanceof InternalHandle<?> internal && !handle.isPaused()) {
+            if (handle instanceof InternalHandle<?> internal
+                    && chainOf(internal).noneMatch(ScheduleHandle::isPaused)) {
                 advance(internal, internal.comingRuns().iterator(), cursors);
             }
         }
@@ -65,5 +67,12 @@ public final class Upcoming {
         if (runs.hasNext()) {
             cursors.add(new Cursor(handle, runs.next().time(), runs));
         }
+    }
+
+    /** A schedule and those that it comes after. */
+    private static Stream<InternalHandle<?>> chainOf(InternalHandle<?> last) {
+        return Stream.concat(
+                Stream.of(last),
+                last.spec().predecessor() instanceof InternalHandle<?> before ? chainOf(before) : Stream.empty());
     }
 }

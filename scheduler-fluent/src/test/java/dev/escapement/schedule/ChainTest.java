@@ -1,5 +1,6 @@
 package dev.escapement.schedule;
 
+import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofNanos;
 import static java.time.Duration.ofSeconds;
@@ -8,7 +9,9 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.escapement.calendar.Calendars;
 import dev.escapement.calendar.ExchangeCalendar;
+import dev.escapement.testing.Eventually;
 import dev.escapement.timer.HashedWheelTimer;
+import dev.escapement.timer.PolledTimer;
 import java.io.IOException;
 import java.time.DayOfWeek;
 import java.time.Instant;
@@ -108,5 +111,55 @@ class ChainTest {
         } finally {
             pool.shutdown();
         }
+    }
+
+    @Test
+    void aRunThatWasDueAtOnceIsFollowedEvenIfItIsOverFirst() {
+        PolledTimer timer = new PolledTimer();
+        Scheduler scheduler = new ScheduledExecutorServiceScheduler(timer);
+        ScheduleHandle<Void> first = scheduler.schedule(() -> {}).start();
+        Eventually.until(() -> timer.poll(9) >= 0 && first.isDone());
+        ScheduleHandle<Void> second = scheduler.schedule(() -> {}).after(first).start();
+        Eventually.until(() -> timer.poll(9) >= 0 && second.isDone());
+        assertThat(second.runCount()).isOne();
+    }
+
+    @Test
+    void aRetryIsNotDroppedForARunThatIsNotFollowed() {
+        ScheduleHandle<Void> daily =
+                replay.scheduler.schedule(() -> {}).atClose(XNYS).start();
+        ScheduleHandle<Void> weekly = replay.scheduler
+                .scheduleWithRun(run -> {
+                    if (run.attempt() == 1) {
+                        throw new IOException("down");
+                    }
+                })
+                .after(daily)
+                .on(DateRule.daysOfWeek(DayOfWeek.MONDAY))
+                .retry(1, ofHours(30))
+                .withExecutionListener(replay)
+                .start();
+        replay.advanceTo("2026-06-04T00:00:00Z");
+        assertThat(weekly.lastFailure()).isEmpty();
+        assertThat(replay.skips).isEmpty();
+    }
+
+    @Test
+    void upcomingFollowsTheChain() {
+        ScheduleHandle<Void> first = replay.scheduler
+                .scheduleWithRun(run -> {
+                    throw new IOException("down");
+                })
+                .named("a")
+                .atClose(XNYS)
+                .retry(1, ofHours(1))
+                .start();
+        ScheduleHandle<Void> second = replay.schedule().named("b").after(first).start();
+        replay.schedule().named("c").after(second).priority(9).start();
+        replay.advanceTo("2026-06-01T20:30:00Z");
+        assertThat(replay.scheduler.upcoming(3))
+                .hasToString("[2026-06-01T20:00:00Z b, 2026-06-01T20:00:00Z c, 2026-06-02T20:00:00Z a]");
+        first.pause();
+        assertThat(replay.scheduler.upcoming(3)).isEmpty();
     }
 }

@@ -2,6 +2,7 @@ package dev.escapement.schedule;
 
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofNanos;
 import static java.time.Duration.ofSeconds;
@@ -16,6 +17,7 @@ import dev.escapement.testing.Forked;
 import dev.escapement.timer.HashedWheelTimer;
 import dev.escapement.timer.LateFiring;
 import dev.escapement.timer.PolledTimer;
+import dev.escapement.timer.VirtualTimer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -28,6 +30,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
@@ -208,5 +211,47 @@ class OperatorTest {
         assertThat(reports.take()).hasToString("flatten was 59000.000 ms late: EARLIER_TASK (mark)");
         assertThat(reports.take()).hasToString("report was 30000.000 ms late: EXECUTOR_QUEUE");
         timer.close();
+    }
+
+    @Test
+    void anExtraRunThatThePoolRefusesIsNotMadeOnTheTimersThread() {
+        ScheduleHandle<Void> handle = replay.schedule()
+                .atClose(XNYS)
+                .withExecutor(task -> {
+                    throw new RejectedExecutionException("full");
+                })
+                .start();
+        handle.pause();
+        handle.runNow();
+        replay.timer.advanceBy(Duration.ZERO);
+        assertThat(replay.runs).isEmpty();
+        assertThat(replay.skips).extracting(Skip::reason).containsExactly(Skip.Reason.REJECTED);
+    }
+
+    @Test
+    void aCrowdOfSchedulesIsABacklogAndAnOverdueRunIsNot() throws InterruptedException {
+        AtomicLong nanos = new AtomicLong();
+        BlockingQueue<LateFiring> reports = new LinkedBlockingQueue<>();
+        VirtualTimer wall = VirtualTimer.startingAt(Instant.EPOCH);
+        try (PolledTimer timer = PolledTimer.builder().clock(nanos::get).build()) {
+            timer.setLateListener(ofMillis(1), reports::add);
+            Scheduler scheduler = new ScheduledExecutorServiceScheduler(timer, wall.clock());
+            scheduler.schedule(() -> {}).at(Instant.EPOCH.minusSeconds(3_600)).start();
+            timer.poll(1);
+            assertThat(reports.take().cause()).isEqualTo(LateFiring.Cause.UNKNOWN);
+            for (int each = 0; each < 150; each++) {
+                scheduler
+                        .schedule(() -> {
+                            nanos.addAndGet(10_000);
+                            wall.advanceBy(ofNanos(10_000));
+                        })
+                        .at(Instant.EPOCH)
+                        .start();
+            }
+            timer.poll(1);
+            timer.poll(1);
+            assertThat(reports.take().cause())
+                    .isIn(LateFiring.Cause.BACKLOG, LateFiring.Cause.GARBAGE_COLLECTION, LateFiring.Cause.CPU_QUOTA);
+        }
     }
 }

@@ -6,6 +6,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import dev.escapement.timer.HashedWheelTimer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.BlockingQueue;
@@ -91,6 +92,14 @@ class TimeoutTest implements ExecutionListener {
 
     @Test
     void itNeedsAnotherThread() {
+        try (HashedWheelTimer sharing =
+                HashedWheelTimer.builder().executor(pool).build()) {
+            assertThatIllegalStateException()
+                    .isThrownBy(new ScheduledExecutorServiceScheduler(sharing)
+                            .schedule(() -> {})
+                            .timeout(ofSeconds(1))
+                            .withExecutor(pool)::start);
+        }
         assertThatIllegalStateException()
                 .isThrownBy(replay.schedule().timeout(ofSeconds(1))::start)
                 .withMessageContaining("withExecutor");

@@ -27,7 +27,7 @@ public final class DelayWatch {
     // These belong to the driver.
     private final Spans gaps = new Spans();
     private final Spans longTasks = new Spans();
-    private long lastEndNs;
+    private long lastEndNs = Long.MIN_VALUE / 2;
 
     /** The latest two tasks to take half the threshold, as any culprit must: the last, and the longest that may matter. */
     private final Suspect last = new Suspect();
@@ -68,13 +68,19 @@ public final class DelayWatch {
         long latenessNs = startNs - dueNs;
         StandIn standIn = task instanceof StandIn others ? others : null;
         if (standIn != null) {
-            latenessNs = standIn.firstLatenessNs(latenessNs);
+            // Bounded, so that the arithmetic on a run from centuries ago cannot overflow.
+            latenessNs = Math.min(standIn.firstLatenessNs(latenessNs), Long.MAX_VALUE / 4);
         }
         if (latenessNs > thresholdNs && reserve()) {
             late(standIn == null ? task : standIn.first(), startNs - latenessNs, startNs);
         }
         if (endNs - startNs > shortNs) {
-            tookLong(standIn == null ? task : standIn.last(), startNs - latenessNs, startNs, endNs);
+            longTasks.add(startNs, endNs);
+            suspect(
+                    standIn == null ? task : standIn.last(),
+                    startNs - latenessNs,
+                    standIn == null ? startNs : startNs + standIn.lastStartedAfterNs(),
+                    endNs);
         }
     }
 
@@ -111,8 +117,7 @@ public final class DelayWatch {
         }
     }
 
-    private void tookLong(Object task, long dueNs, long startNs, long endNs) {
-        longTasks.add(startNs, endNs);
+    private void suspect(Object task, long dueNs, long startNs, long endNs) {
         if (endNs - startNs > thresholdNs / 2) {
             last.set(task, startNs, endNs);
             // Later firings are due no sooner than this one was.

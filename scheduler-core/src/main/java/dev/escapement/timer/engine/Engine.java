@@ -93,6 +93,11 @@ public final class Engine implements TimerInternals {
     }
 
     @Override
+    public boolean handsOffTo(Executor other) {
+        return other.equals(executor);
+    }
+
+    @Override
     public boolean skipAheadTo(long nanoTime) {
         if (!driver.canSkipTo(nanoTime) || shutDown || timers.nextDeadlineNs() <= nanoTime) {
             return false;

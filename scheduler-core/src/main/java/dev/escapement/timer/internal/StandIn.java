@@ -7,6 +7,9 @@ public interface StandIn {
 
     Object first();
 
-    /** If the task took long, this one is why. */
+    /** The only one that can have taken long. */
     Object last();
+
+    /** How long after the first that one started. */
+    long lastStartedAfterNs();
 }

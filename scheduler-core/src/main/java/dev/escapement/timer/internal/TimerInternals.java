@@ -2,6 +2,7 @@ package dev.escapement.timer.internal;
 
 import dev.escapement.timer.LateFiring;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
@@ -12,6 +13,9 @@ public interface TimerInternals {
 
     /** Whether the timer gives its tasks to an executor, and does not run them itself, one after another. */
     boolean handsOff();
+
+    /** Whether its tasks run on that executor. */
+    boolean handsOffTo(Executor executor);
 
     /**
      * For a task of a virtual timer that would otherwise schedule itself again: moves the time on to that deadline, if the

@@ -3,6 +3,7 @@ package dev.escapement.timer.netty;
 import static java.util.Objects.requireNonNull;
 
 import dev.escapement.timer.TimerService;
+import dev.escapement.timer.internal.Refusable;
 import io.netty.util.Timeout;
 import io.netty.util.Timer;
 import io.netty.util.TimerTask;
@@ -114,7 +115,7 @@ public final class NettyTimer implements Timer {
         return Collections.unmodifiableSet(cancelled);
     }
 
-    private final class Entry implements Timeout, Runnable {
+    private final class Entry implements Timeout, Runnable, Refusable {
         private static final AtomicReferenceFieldUpdater<Entry, State> STATE =
                 AtomicReferenceFieldUpdater.newUpdater(Entry.class, State.class, "state");
 
@@ -150,6 +151,13 @@ public final class NettyTimer implements Timer {
                 release();
             }
             return won;
+        }
+
+        /** As in Netty, one that the executor refuses has expired. The timer reports the refusal. */
+        @Override
+        public void onRefused() {
+            STATE.compareAndSet(this, State.WAITING, State.EXPIRED);
+            unfinished.remove(this);
         }
 
         private void release() {

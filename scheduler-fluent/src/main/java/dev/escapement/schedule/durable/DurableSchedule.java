@@ -1,6 +1,7 @@
 package dev.escapement.schedule.durable;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.escapement.schedule.Run;
@@ -10,6 +11,7 @@ import dev.escapement.schedule.plan.Plan;
 import dev.escapement.schedule.plan.Preview;
 import dev.escapement.schedule.plan.ScheduleSpec;
 import dev.escapement.schedule.plan.Times;
+import dev.escapement.schedule.plan.UnplannedTimes;
 import dev.escapement.schedule.runtime.InternalHandle;
 import dev.escapement.schedule.runtime.Job;
 import dev.escapement.schedule.runtime.Listeners;
@@ -68,6 +70,8 @@ final class DurableSchedule<T> implements InternalHandle<T> {
     /** The newest that this replica has seen or made. It is never changed once it is here. */
     private final AtomicReference<@Nullable Progress> known = new AtomicReference<>();
 
+    private volatile @Nullable Progress firstKnown;
+
     DurableSchedule(Replica replica, ScheduleSpec spec, Job<T> job, long startOrder) {
         this.replica = replica;
         this.spec = spec;
@@ -87,17 +91,32 @@ final class DurableSchedule<T> implements InternalHandle<T> {
         NextRun.after(null, firstPlan, 0, replica.clock);
     }
 
+    /** A new row starts from its predecessor's, so that must have been read first. */
+    boolean awaitsPredecessorsRow() {
+        return predecessor != null && predecessor.known.get() == null && !predecessor.isEnding();
+    }
+
     /** The data of a new row. */
     Progress initialProgress() {
         Progress progress = new Progress(startTime);
         Progress other = predecessor == null ? null : predecessor.known.get();
-        progress.followed = other == null ? 0 : other.finished;
+        if (predecessor != null && other != null) {
+            Progress atItsStart = requireNonNullElse(predecessor.firstKnown, other);
+            boolean startedTogether =
+                    predecessor.startTime.plus(Successors.START_UP).isAfter(startTime)
+                            && atItsStart.since.equals(other.since);
+            progress.followed = startedTogether ? atItsStart.finished : other.finished;
+            progress.follows = other.identity(predecessor.name());
+        }
         progress.due = nextDue(progress);
         return progress;
     }
 
     /** Returns the newer of the given progress and what is known. */
     Progress learn(Progress seen) {
+        if (firstKnown == null) {
+            firstKnown = seen;
+        }
         return requireNonNull(known.updateAndGet(own -> own == null || !own.isNewerThan(seen) ? seen : own));
     }
 
@@ -119,7 +138,7 @@ final class DurableSchedule<T> implements InternalHandle<T> {
     Instant nextDue(Progress progress) {
         try {
             NextRun next = nextPlanned(progress);
-            return hasRunToFollow(progress) ? Instant.EPOCH : next == null ? null : next.time();
+            return isRetryDisplaced(progress) ? Instant.EPOCH : next == null ? null : next.time();
         } catch (RuntimeException reportedByTheNextTurn) {
             return null;
         }
@@ -127,7 +146,7 @@ final class DurableSchedule<T> implements InternalHandle<T> {
 
     /** When the row should next be picked. If nothing is left to do, or the plan fails, the schedule ends here. */
     Instant nextTurn(Progress progress) {
-        if (extraTime.get() != null || pause.get() != null || hasRunToFollow(progress)) {
+        if (hasRequest() || (progress.retry == null ? hasRunToFollow(progress) : isRetryDisplaced(progress))) {
             return Instant.EPOCH;
         }
         NextRun next;
@@ -185,11 +204,7 @@ final class DurableSchedule<T> implements InternalHandle<T> {
             return before;
         }
         Progress progress = before.copy();
-        Pause asked = pause.get();
-        if (asked != null && asked.paused != progress.isPaused()) {
-            progress.paused = asked.paused ? asked.time : progress.paused;
-            progress.resumed = asked.paused ? null : asked.time;
-        }
+        applyPause(progress);
         try {
             if (!new Turn<>(this, progress).take()) {
                 progress = before.copy();
@@ -201,10 +216,21 @@ final class DurableSchedule<T> implements InternalHandle<T> {
             ending.compareAndSet(null, new Ending(ScheduleEnd.Reason.FAILED, failure));
             return before;
         }
+        // Again, for a request that came during the run.
+        Pause asked = applyPause(progress);
         progress.revision++;
         learn(progress);
         pause.compareAndSet(asked, null);
         return progress;
+    }
+
+    private @Nullable Pause applyPause(Progress progress) {
+        Pause asked = pause.get();
+        if (asked != null && asked.paused != progress.isPaused()) {
+            progress.paused = asked.paused ? asked.time : progress.paused;
+            progress.resumed = asked.paused ? null : asked.time;
+        }
+        return asked;
     }
 
     boolean requestEnd(ScheduleEnd.Reason reason, @Nullable Throwable cause) {
@@ -246,7 +272,18 @@ final class DurableSchedule<T> implements InternalHandle<T> {
 
     private boolean hasRunToFollow(Progress progress) {
         Progress other = predecessor == null ? null : predecessor.known.get();
-        return other != null && other.finished > progress.followed;
+        return predecessor != null
+                && other != null
+                && (other.finished > progress.followed
+                        || !other.identity(predecessor.name()).equals(progress.follows));
+    }
+
+    private boolean isRetryDisplaced(Progress progress) {
+        Progress other = predecessor == null ? null : predecessor.known.get();
+        return other != null
+                && other.recent.stream()
+                        .skip(Math.max(0, other.recent.size() - (other.finished - progress.followed)))
+                        .anyMatch(run -> UnplannedTimes.displacesRetry(spec, run.in(spec)));
     }
 
     Progress progress() {
@@ -284,6 +321,16 @@ final class DurableSchedule<T> implements InternalHandle<T> {
                 : Preview.comingRuns(plan, () -> plan.next(null, 0), replica.clock.instant(), 0)
                         .limit(spec.maxRuns() - progress.runs)
                         .filter(run -> current == null || !run.time().equals(current.scheduledTime()));
+    }
+
+    @Override
+    public Stream<Occurrence> unfinishedRuns() {
+        Run current = running;
+        StoredRun retry = progress().retry;
+        return current != null && !current.isExtra()
+                ? Stream.of(new Occurrence(
+                        current.scheduledTime(), current.session().orElse(null), null, Occurrence.Role.RUN))
+                : Stream.ofNullable(retry).map(run -> run.in(spec));
     }
 
     @Override

@@ -2,7 +2,9 @@ package dev.escapement.schedule.durable;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.escapement.schedule.plan.Occurrence;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +33,9 @@ final class Progress {
     /** The last occurrence that was run or skipped. */
     @Nullable
     Instant last;
+
+    @Nullable
+    LocalDate lastSession;
 
     /** The next, by the plan of the replica that wrote {@link #last}, or made the row. */
     @Nullable
@@ -62,6 +67,10 @@ final class Progress {
     /** How many of its predecessor's finished runs it has dealt with. */
     long followed;
 
+    /** The {@link #identity} of the row that it counts. */
+    @Nullable
+    String follows;
+
     Progress(Instant since) {
         this.since = since;
     }
@@ -82,6 +91,7 @@ final class Progress {
         progress.revision = count(values, "revision");
         progress.runs = count(values, "runs");
         progress.last = instant(values, "last");
+        progress.lastSession = values.containsKey("session") ? LocalDate.parse(values.get("session")) : null;
         progress.due = instant(values, "due");
         progress.chosen = values.containsKey("chosen");
         progress.begun = values.containsKey("begun");
@@ -99,7 +109,18 @@ final class Progress {
                 .map(StoredRun::parse)
                 .forEach(progress.recent::add);
         progress.followed = count(values, "followed");
+        progress.follows = values.get("follows");
         return progress;
+    }
+
+    void passed(Occurrence occurrence) {
+        last = occurrence.time();
+        lastSession = occurrence.session() == null ? null : occurrence.session().date();
+    }
+
+    /** Tells a schedule's row from any other, and from one that has been made again. */
+    String identity(String name) {
+        return since + " " + name;
     }
 
     void finish(StoredRun run) {
@@ -133,6 +154,7 @@ final class Progress {
         add(text, "revision", revision);
         add(text, "runs", runs);
         add(text, "last", last);
+        add(text, "session", lastSession);
         add(text, "due", due);
         add(text, "chosen", chosen ? "true" : null);
         add(text, "begun", begun ? "true" : null);
@@ -142,6 +164,7 @@ final class Progress {
         add(text, "finished", finished);
         add(text, "recent", recent.stream().map(StoredRun::toString).collect(Collectors.joining(" ")));
         add(text, "followed", followed);
+        add(text, "follows", follows);
         return text.toString();
     }
 

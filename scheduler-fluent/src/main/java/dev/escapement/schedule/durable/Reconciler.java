@@ -132,6 +132,9 @@ final class Reconciler implements Runnable {
      * plans differ would move it to and fro.
      */
     private boolean sync(DurableSchedule<?> schedule, Store.@Nullable Row row, boolean mayPostpone) {
+        if (row == null && schedule.awaitsPredecessorsRow()) {
+            return false;
+        }
         Progress progress;
         try {
             progress = row == null ? schedule.initialProgress() : Progress.parse(row.data());

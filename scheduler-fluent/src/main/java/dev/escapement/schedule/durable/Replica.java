@@ -81,7 +81,7 @@ final class Replica implements ScheduleStarter {
     public <T> ScheduleHandle<T> start(ScheduleSpec spec, Job<T> job) {
         DurableCheck.check(spec, localZone);
         DurableCheck.refuseIf(
-                spec.timeout() != null && timer.equals(spec.executor()),
+                spec.timeout() != null && runtime.isTimersOwn(spec.executor()),
                 spec,
                 "timeout interrupts the run from the timer, so the run needs another thread. Leave out withExecutor.");
         DurableSchedule<T> schedule = new DurableSchedule<>(this, spec, job, starts.incrementAndGet());
@@ -182,13 +182,18 @@ final class Replica implements ScheduleStarter {
         if (schedule == null || progress == null || !schedule.takeTurn(picked, progress)) {
             // Left to a replica that has the schedule, for ever longer. That one brings it forward again.
             Instant now = clock.instant();
-            Duration overdue = progress == null
-                    ? LONGEST_RETURN
-                    : Duration.between(requireNonNullElse(progress.due, progress.since), now);
+            Instant wanted = progress == null
+                    ? Instant.EPOCH
+                    : progress.retry != null ? progress.retryTime : requireNonNullElse(progress.due, progress.since);
+            Duration overdue = Duration.between(wanted, now).abs();
+            // This replica may have finished a run that it could not save.
+            String data = schedule == null || progress == null
+                    ? row.data()
+                    : schedule.learn(progress).toString();
             picked.save(
                     now.plus(Collections.max(
                             List.of(SHORTEST_RETURN, Collections.min(List.of(overdue, LONGEST_RETURN))))),
-                    row.data());
+                    data);
             DurableSchedule<?> startedMeanwhile = schedules.get(row.name());
             if (startedMeanwhile != null) {
                 reconciler.request(startedMeanwhile);

@@ -1,10 +1,14 @@
 package dev.escapement.schedule.durable;
 
+import static java.util.concurrent.TimeUnit.HOURS;
+
+import dev.escapement.calendar.Session;
 import dev.escapement.schedule.plan.Anchor;
 import dev.escapement.schedule.plan.Occurrence;
 import dev.escapement.schedule.plan.Plan;
 import dev.escapement.schedule.plan.ScheduleSpec;
 import dev.escapement.schedule.plan.Times;
+import dev.escapement.schedule.plan.UnplannedTimes;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -19,6 +23,13 @@ final class ResumedPlans {
         if (spec.predecessor() != null || progress.runs >= spec.maxRuns() || (progress.last != null && spec.isOnce())) {
             return null;
         } else if (progress.last != null) {
+            Session done = progress.lastSession == null ? null : UnplannedTimes.sessionOn(spec, progress.lastSession);
+            if (done != null && spec.anchor() instanceof Anchor.AtSession at) {
+                // That session has had its run, wherever this plan would have put it.
+                return new Plan(
+                        spec.resumed((at.fromClose() ? done.close() : done.open()).plus(at.offset()), false),
+                        progress.since);
+            }
             return new Plan(spec.resumed(progress.last, true), progress.since);
         }
         Plan plan = new Plan(spec, progress.since);
@@ -46,7 +57,10 @@ final class ResumedPlans {
                 dayBefore.before(first, new Occurrence(since.plusNanos(1))).time();
         boolean isThatRun = (plan.spec.anchor() instanceof Anchor.AtTime && plan.spec.interval() == null)
                 ? LocalDate.ofInstant(latest, plan.spec.zone()).equals(LocalDate.ofInstant(due, plan.spec.zone()))
-                : own == null || Times.nanosBetween(latest, due) < Math.abs(Times.nanosBetween(due, own.time()));
+                : Times.nanosBetween(latest, due)
+                        < Math.min(
+                                HOURS.toNanos(12),
+                                own == null ? Long.MAX_VALUE : Math.abs(Times.nanosBetween(due, own.time())));
         return isThatRun ? latest : null;
     }
 }

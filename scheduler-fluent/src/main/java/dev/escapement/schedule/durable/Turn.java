@@ -2,9 +2,12 @@ package dev.escapement.schedule.durable;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.escapement.calendar.CalendarRangeException;
 import dev.escapement.schedule.Run;
+import dev.escapement.schedule.ScheduleEnd;
 import dev.escapement.schedule.ScheduleHandle;
 import dev.escapement.schedule.Skip;
 import dev.escapement.schedule.plan.Lines;
@@ -18,7 +21,11 @@ import dev.escapement.schedule.runtime.TimedCall;
 import java.time.Instant;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  * the progress, which is saved afterwards. So a replica that dies has changed nothing, and the step is taken again.
  */
 final class Turn<T> {
+    private static final long REFUSAL_PAUSE_NS = SECONDS.toNanos(1);
+
     private final DurableSchedule<T> schedule;
     private final ScheduleSpec spec;
     private final Progress progress;
@@ -33,7 +42,7 @@ final class Turn<T> {
     private final Instant now;
     private final boolean begun;
 
-    /** Whether the run failed only because the scheduler is closing, so that the step must not count. */
+    /** Whether the run failed because its executor refused it, or this replica is stopping, so that the step must not count. */
     private boolean cutShort;
 
     Turn(DurableSchedule<T> schedule, Progress progress) {
@@ -73,7 +82,7 @@ final class Turn<T> {
                 for (Occurrence each = due;
                         each != null && !each.time().isAfter(latest.time());
                         each = plan.next(each, 0)) {
-                    progress.last = each.time();
+                    progress.passed(each);
                     skip(Skip.Reason.EXCLUDED, each, 1, null);
                 }
                 return;
@@ -81,7 +90,7 @@ final class Turn<T> {
             Occurrence chosen = requireNonNullElse(allowed, latest);
             if (chosen.time().isAfter(due.time())) {
                 // Saved before the run, so that after a crash the run to make again is always the first after the last.
-                progress.last = plan.before(due, chosen).time();
+                progress.passed(plan.before(due, chosen));
                 progress.chosen = true;
                 skip(Skip.Reason.MISSED, due, plan.count(due, chosen), null);
                 return;
@@ -94,7 +103,7 @@ final class Turn<T> {
                         || (progress.due != null
                                 && progress.due.isAfter(due.time())
                                 && plan.tooLate(new Occurrence(progress.due), now) == null));
-        progress.last = due.time();
+        progress.passed(due);
         if (progress.pauseSkips(due.time())) {
             skip(Skip.Reason.PAUSED, due, 1, null);
         } else if (isAllowed(due)) {
@@ -123,10 +132,18 @@ final class Turn<T> {
     }
 
     private void follow(Progress other) {
+        String identity = other.identity(requireNonNull(schedule.predecessor).name());
+        if (!identity.equals(progress.follows)) {
+            // A deployment has given it another predecessor, whose runs are owed only from where this one had got to.
+            Instant from = requireNonNullElse(progress.last, progress.since);
+            progress.follows = identity;
+            progress.followed = other.finished
+                    - other.recent.stream()
+                            .filter(run -> run.time().isAfter(from))
+                            .count();
+        }
         long waiting = other.finished - progress.followed;
         if (waiting <= 0) {
-            // Fewer than none, if that row has been deleted and made again.
-            progress.followed = waiting < 0 ? 0 : progress.followed;
             return;
         }
         long forgotten = waiting - other.recent.size();
@@ -142,7 +159,7 @@ final class Turn<T> {
         StoredRun outcome = other.recent.get((int) -forgotten);
         Occurrence due = outcome.in(spec).forSuccessor();
         progress.followed++;
-        progress.last = due.time();
+        progress.passed(due);
         if (!UnplannedTimes.isOnChosenDay(spec, due)) {
             return;
         }
@@ -205,9 +222,24 @@ final class Turn<T> {
             return task.call();
         }
         FutureTask<@Nullable T> handedOff = new FutureTask<>(task);
-        spec.executor().execute(handedOff);
         try {
-            return handedOff.get();
+            spec.executor().execute(handedOff);
+            while (true) {
+                try {
+                    return handedOff.get(REFUSAL_PAUSE_NS, NANOSECONDS);
+                } catch (TimeoutException stillWaiting) {
+                    if (spec.executor() instanceof ExecutorService pool && pool.isTerminated() && !handedOff.isDone()) {
+                        throw new RejectedExecutionException(
+                                "The schedule's executor was stopped before the run began");
+                    }
+                }
+            }
+        } catch (RejectedExecutionException refusal) {
+            cutShort = true;
+            if (!isExecutorShutDown()) {
+                LockSupport.parkNanos(REFUSAL_PAUSE_NS);
+            }
+            throw refusal;
         } catch (ExecutionException failure) {
             throw requireNonNull(failure.getCause());
         } finally {
@@ -218,7 +250,10 @@ final class Turn<T> {
     private void failed(Occurrence due, Run run, Throwable failure) {
         schedule.lastResult = null;
         schedule.lastFailure = failure;
-        cutShort = replica.store.isClosing();
+        if (isExecutorShutDown()) {
+            schedule.requestEnd(ScheduleEnd.Reason.EXECUTOR_SHUT_DOWN, null);
+        }
+        cutShort |= replica.store.isClosing() || isExecutorShutDown();
         Instant retryTime =
                 UnplannedTimes.retryTime(spec, due, run.attempt(), replica.clock.instant(), schedule.nextDue(progress));
         if (retryTime != null) {
@@ -233,6 +268,10 @@ final class Turn<T> {
         if (!run.willRetry()) {
             finish(due, failure);
         }
+    }
+
+    private boolean isExecutorShutDown() {
+        return spec.executor() instanceof ExecutorService pool && pool.isShutdown();
     }
 
     private void finish(Occurrence due, @Nullable Throwable failure) {

@@ -70,6 +70,15 @@ public final class UnplannedTimes {
                                         : LocalDate.ofInstant(run.time(), spec.zone()));
     }
 
+    /** Whether that run of its predecessor is a schedule's next run, and so ends its retries. */
+    public static boolean displacesRetry(ScheduleSpec spec, Occurrence run) {
+        try {
+            return run.role() != Occurrence.Role.EXTRA && isOnChosenDay(spec, run);
+        } catch (RuntimeException reportedWhenItComesUp) {
+            return true;
+        }
+    }
+
     /** Null if the schedule has no market, or that has no known session on the date. */
     public static @Nullable Session sessionOn(ScheduleSpec spec, LocalDate date) {
         ExchangeCalendar market = marketOf(spec);

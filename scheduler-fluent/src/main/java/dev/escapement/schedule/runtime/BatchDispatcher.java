@@ -120,6 +120,7 @@ final class BatchDispatcher implements Dispatcher {
         QueuedRun run = upcoming;
         lastStarted = run;
         caller.lastStarted = run;
+        caller.lastLatenessNs = latenessNs;
         run.schedule.onDueInBatch(run, latenessNs);
         QueuedRun next = overtaken || !cursor.hasNext() ? null : cursor.next();
         if (next == null || next.epochSecond != run.epochSecond || next.nano != run.nano) {

@@ -96,14 +96,21 @@ final class FlightEvents implements ExecutionListener {
             }
 
             private void update(FlightRecorder recorder) {
-                boolean running =
-                        recorder.getRecordings().stream().anyMatch(each -> each.getState() == RecordingState.RUNNING);
-                synchronized (this) {
-                    events = !running ? null : events != null ? events : new FlightEvents();
-                    consumer.accept(events);
-                }
+                boolean running;
+                // The recorder's lock cannot be taken under this one, so the state is read again after it is published.
+                do {
+                    running = isRunning(recorder);
+                    synchronized (this) {
+                        events = !running ? null : events != null ? events : new FlightEvents();
+                        consumer.accept(events);
+                    }
+                } while (running != isRunning(recorder));
             }
         });
+    }
+
+    private static boolean isRunning(FlightRecorder recorder) {
+        return recorder.getRecordings().stream().anyMatch(each -> each.getState() == RecordingState.RUNNING);
     }
 
     @Override

@@ -19,6 +19,9 @@ public non-sealed interface InternalHandle<T> extends ScheduleHandle<T> {
     /** The runs that it expects, on the wall clock, after any that is in progress. They may be endless. */
     Stream<Occurrence> comingRuns();
 
+    /** The runs that have fallen due and are not yet over for good. Only a hint. */
+    Stream<Occurrence> unfinishedRuns();
+
     Successors successors();
 
     @Override
@@ -33,6 +36,7 @@ public non-sealed interface InternalHandle<T> extends ScheduleHandle<T> {
 
     /** The coming runs of a plan that runs {@code after} another schedule. */
     static Stream<Occurrence> runsAfterPredecessor(Plan plan) {
-        return Preview.runsAfter(plan, ((InternalHandle<?>) requireNonNull(plan.spec.predecessor())).comingRuns());
+        InternalHandle<?> predecessor = (InternalHandle<?>) requireNonNull(plan.spec.predecessor());
+        return Preview.runsAfter(plan, Stream.concat(predecessor.unfinishedRuns(), predecessor.comingRuns()));
     }
 }

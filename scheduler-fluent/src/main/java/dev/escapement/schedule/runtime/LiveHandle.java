@@ -112,6 +112,11 @@ final class LiveHandle<T> implements InternalHandle<T> {
     }
 
     @Override
+    public Stream<Occurrence> unfinishedRuns() {
+        return schedule.runner.unfinishedRuns();
+    }
+
+    @Override
     public long runCount() {
         return schedule.runner.runCount;
     }

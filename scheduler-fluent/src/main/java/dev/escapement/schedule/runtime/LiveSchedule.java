@@ -100,6 +100,11 @@ final class LiveSchedule<T> {
                 if (runtime.executorWatch.isShutDown()) {
                     throw new RejectedExecutionException("The scheduler's executor has been shut down.");
                 }
+                if (runtime.listeners.recorded
+                        && !runtime.isReplay()
+                        && !first.next.time().isAfter(clock.startTime)) {
+                    handle.successors().keepFirstRuns();
+                }
                 queued = first;
                 first.queue.add(first);
                 first.queue.wakeUps.updateOrThrow();
@@ -185,7 +190,9 @@ final class LiveSchedule<T> {
             if (next != null && ending == null) {
                 runner.dealWith(
                         next,
-                        pausedWhenDue && next.time().equals(run.next.time())
+                        pausedWhenDue
+                                        && next.kind() != NextRun.Kind.EXTRA
+                                        && next.time().equals(run.next.time())
                                 ? RunPreconditions.Verdict.PAUSED
                                 : refusal == null ? null : new RunPreconditions.Verdict(Skip.Reason.REJECTED, refusal));
             }

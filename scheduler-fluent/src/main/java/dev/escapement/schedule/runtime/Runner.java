@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +58,9 @@ final class Runner<T> {
 
     private @Nullable Instant runningFrom;
 
+    /** The latest that has begun. */
+    private @Nullable Occurrence begun;
+
     private long troubledSkips;
 
     /** The overdue run that was chosen, and queued again to take its place in the order. It is not chosen against. */
@@ -84,6 +88,12 @@ final class Runner<T> {
     @Nullable
     NextRun nextPlanned() {
         return runCount < plan.spec.maxRuns() ? NextRun.after(previous, plan, clock.shiftNs, runtime.clock) : null;
+    }
+
+    Stream<Occurrence> unfinishedRuns() {
+        boolean unfinished = runningSince().isPresent() || unplanned.retry != null;
+        return Stream.concat(Stream.ofNullable(unfinished ? begun : null), unplanned.waitingRuns())
+                .filter(run -> run.role() != Occurrence.Role.EXTRA);
     }
 
     Optional<Instant> runningSince() {
@@ -140,7 +150,7 @@ final class Runner<T> {
     /** When the run that would displace a retry is due, if there is one in sight. */
     @Nullable
     Instant nextDue() {
-        if (unplanned.firstOutcome() != null) {
+        if (unplanned.displacesRetry()) {
             return Instant.MIN;
         }
         try {
@@ -232,6 +242,7 @@ final class Runner<T> {
     void run(Occurrence occurrence, @Nullable Run run, long number, long latenessNs) {
         runningFrom = run == null ? occurrence.time() : run.startTime();
         runningOffsetNs = run == null ? latenessNs : 0;
+        begun = occurrence;
         runCount = number;
         if (run != null) {
             listeners.started(run);

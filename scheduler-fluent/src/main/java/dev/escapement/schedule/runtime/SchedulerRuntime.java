@@ -20,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
@@ -110,12 +111,11 @@ public final class SchedulerRuntime implements TimerListener, ScheduleStarter {
 
     @Override
     public <T> ScheduleHandle<T> start(ScheduleSpec spec, Job<T> job) {
-        if (spec.timeout() != null
-                && (spec.executor() == null || spec.executor().equals(executor))) {
+        if (spec.timeout() != null && (spec.executor() == null || isTimersOwn(spec.executor()))) {
             throw new IllegalStateException(
                     Lines.oneLine(
                             spec.name()
-                                    + ": timeout interrupts the run from the timer, so the run needs another thread. Add withExecutor(...)."));
+                                    + ": timeout interrupts the run from the timer, so the run needs another thread. Add withExecutor(...), with an executor that the timer does not use."));
         }
         LiveSchedule<T> schedule = new LiveSchedule<>(this, spec, job, starts.incrementAndGet());
         if (spec.claim() != null && spec.resumption() != null) {
@@ -160,6 +160,11 @@ public final class SchedulerRuntime implements TimerListener, ScheduleStarter {
     @Override
     public void onWallClockStep() {
         wallQueue.wakeUps.replace();
+    }
+
+    /** Whether a task that hangs there could keep the timer's tasks from running. */
+    public boolean isTimersOwn(@Nullable Executor other) {
+        return other != null && (other.equals(executor) || (timer != null && timer.handsOffTo(other)));
     }
 
     boolean isReplay() {

@@ -1,7 +1,12 @@
 package dev.escapement.schedule.runtime;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.escapement.schedule.ScheduleEnd;
 import dev.escapement.schedule.plan.Occurrence;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +23,21 @@ public final class Successors {
         void predecessorEnded(ScheduleEnd end);
     }
 
+    /** A successor that starts this soon after its predecessor counts as starting with it. */
+    public static final Duration START_UP = Duration.ofSeconds(5);
+
+    private static final int MOST_KEPT = 1_000;
+
     private final List<Successor> successors = new CopyOnWriteArrayList<>();
     private volatile @Nullable ScheduleEnd end;
+    private volatile @Nullable List<UnplannedRuns.Outcome> firstRuns;
+    private long keptUntilNanoTime;
+
+    /** A run that is due at once may be over before the next statement has started its successor. */
+    synchronized void keepFirstRuns() {
+        keptUntilNanoTime = System.nanoTime() + START_UP.toNanos();
+        firstRuns = new ArrayList<>();
+    }
 
     public void add(Successor successor) {
         synchronized (this) {
@@ -28,6 +46,10 @@ public final class Successors {
                             .filter(other -> other.priority() >= successor.priority())
                             .count(),
                     successor);
+            List<UnplannedRuns.Outcome> missed = requireNonNullElse(stillKept(), List.of());
+            // Under the lock, to keep their order. The successor is not yet in a queue, so this calls nothing of the
+            // user's.
+            missed.forEach(outcome -> successor.predecessorFinished(outcome.run(), outcome.failure()));
         }
         // Pairs with the write in ended. If both see the other, it is told twice, which does no harm.
         ScheduleEnd already = end;
@@ -41,9 +63,26 @@ public final class Successors {
     }
 
     public void finished(Occurrence run, @Nullable Throwable failure) {
-        for (Successor successor : successors) {
-            successor.predecessorFinished(run.forSuccessor(), failure);
+        Iterator<Successor> waiting = firstRuns == null
+                ? successors.iterator()
+                : keep(new UnplannedRuns.Outcome(run.forSuccessor(), failure));
+        waiting.forEachRemaining(successor -> successor.predecessorFinished(run.forSuccessor(), failure));
+    }
+
+    /** Returns those that will not find it among the first runs. */
+    private synchronized Iterator<Successor> keep(UnplannedRuns.Outcome outcome) {
+        List<UnplannedRuns.Outcome> kept = stillKept();
+        if (kept != null) {
+            kept.add(outcome);
         }
+        return successors.iterator();
+    }
+
+    private @Nullable List<UnplannedRuns.Outcome> stillKept() {
+        if (firstRuns != null && (firstRuns.size() >= MOST_KEPT || System.nanoTime() - keptUntilNanoTime > 0)) {
+            firstRuns = null;
+        }
+        return firstRuns;
     }
 
     public void ended(ScheduleEnd how) {

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,11 +86,8 @@ final class UnplannedRuns implements Successors.Successor {
                 : awaitsPredecessor ? NextRun.IDLE : planned;
         if (retry != null) {
             // It comes up no later than the run that would displace it, to be reported as dropped.
-            next = new NextRun(
-                    NextRun.Kind.RETRY,
-                    retry.run,
-                    next == null ? retry.time : Times.earlier(retry.time, next.time()),
-                    0);
+            Instant displaced = displacesRetry() ? clock.now : planned == null ? retry.time : planned.time();
+            next = new NextRun(NextRun.Kind.RETRY, retry.run, Times.earlier(retry.time, displaced), 0);
         }
         if (next == null && EXTRA_TIME.compareAndSet(this, null, CLOSED)) {
             return null;
@@ -106,6 +104,18 @@ final class UnplannedRuns implements Successors.Successor {
     @Nullable
     Outcome firstOutcome() {
         return outcomes == null ? null : outcomes.peek();
+    }
+
+    /** Whether the predecessor has finished its next planned run, on a day that this schedule follows. */
+    boolean displacesRetry() {
+        return outcomes != null
+                && outcomes.stream().anyMatch(outcome -> UnplannedTimes.displacesRetry(schedule.spec, outcome.run));
+    }
+
+    Stream<Occurrence> waitingRuns() {
+        return outcomes == null
+                ? Stream.empty()
+                : outcomes.stream().filter(outcome -> outcome.failure == null).map(Outcome::run);
     }
 
     void removeFirstOutcome() {

@@ -110,6 +110,8 @@ final class WakeUps {
 
         long firstLatenessNs;
 
+        long lastLatenessNs;
+
         private final Instant time;
         private volatile @Nullable Future<?> future;
         private volatile boolean cancelled;
@@ -193,6 +195,11 @@ final class WakeUps {
         @Override
         public Object last() {
             return lastStarted == null ? this : lastStarted.schedule;
+        }
+
+        @Override
+        public long lastStartedAfterNs() {
+            return firstStarted == null ? 0 : lastLatenessNs - firstLatenessNs;
         }
 
         /** A slice ends after a slow task, so this is the schedule to name in the timer's warning. */

@@ -1,6 +1,8 @@
 package dev.escapement.schedule.durable;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -40,6 +42,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -191,6 +195,7 @@ class DurableSchedulerTest implements ExecutionListener {
             at 17:00             | 16:45 | at 11:00                       | 11:00 | 11:00
             cron 0 13 * * *      | 13:10 | cron 0 23 * * *                | 13:00 | 23:00
             30m after XNYS close | 20:40 | 1h after XNYS close            | 20:30 | 21:00
+            at XNYS open         | 13:40 | at XNYS close                  | 13:30 | 20:00
             5m before XNYS close | 19:52 | 10m before XNYS close          | 19:50 | 19:50
             """)
     void anEditNeitherDoublesNorLosesTheDaysRun(
@@ -334,6 +339,56 @@ class DurableSchedulerTest implements ExecutionListener {
     }
 
     @Test
+    void aScheduleThatIsGivenAPredecessorNeitherRepeatsNorMissesItsRuns() {
+        try (DurableScheduler first = replica()) {
+            job(first, "at 17:00").start();
+            first.schedule(() -> {}).named("pnl").when("at 17:30").start();
+            advanceTo("2026-06-01T18:00:00Z");
+            Eventually.until(() -> heard.size() == 2);
+        }
+        for (String name : List.of(NAME, "renamed")) {
+            heard.clear();
+            try (DurableScheduler next = replica()) {
+                next.schedule(() -> {})
+                        .named("pnl")
+                        .after(next.schedule(() -> {})
+                                .named(name)
+                                .when("at 17:00")
+                                .start())
+                        .start();
+                timer.advanceBy(ofDays(1));
+                Instant due = timer.clock().instant().minus(ofHours(1));
+                awaitHeard(name + " ran " + due, "pnl ran " + due);
+            }
+        }
+    }
+
+    @Test
+    void aPoolThatIsShutDownLeavesTheRunToAnotherReplica() {
+        ExecutorService stopped = Executors.newSingleThreadExecutor();
+        stopped.shutdown();
+        assertThat(job(replica(), "once")
+                        .withExecutor(stopped)
+                        .start()
+                        .completion()
+                        .join()
+                        .reason())
+                .isEqualTo(ScheduleEnd.Reason.EXECUTOR_SHUT_DOWN);
+        job(replica(), "once").start();
+        awaitHeard("attempt 1 again", "end-of-day ran 2026-06-01T12:00:00Z");
+    }
+
+    @Test
+    void aHolidayOnTheFirstDayDoesNotBringBackTheDayBefore() {
+        advanceTo("2026-06-05T14:00:00Z");
+        LiveExchangeCalendar live = LiveExchangeCalendar.of(XNYS);
+        replica().schedule(() -> {}).named(NAME).atClose(live).start();
+        live.addHoliday(LocalDate.of(2026, 6, 5), "Storm");
+        awaitRow("2026-06-08T20:00:00Z");
+        assertThat(heard).isEmpty();
+    }
+
+    @Test
     void aRunTimesOut() {
         CountDownLatch started = new CountDownLatch(1);
         ScheduleHandle<Void> handle = replica()
@@ -389,6 +444,7 @@ class DurableSchedulerTest implements ExecutionListener {
                 revision=9
                 runs=4
                 last=2026-05-29T19:55:00Z
+                session=2026-05-29
                 due=2026-06-01T19:55:00Z
                 chosen=true
                 begun=true
@@ -398,6 +454,7 @@ class DurableSchedulerTest implements ExecutionListener {
                 finished=3
                 recent=2026-05-27T10:00:00Z///extra/done 2026-05-28T19:55:00Z/2026-05-28//planned/failed
                 followed=0
+                follows=2026-04-01T00:00:00Z close of books
                 """;
         assertThat(Progress.parse(stored)).hasToString(stored);
         try (DurableScheduler first = replica()) {
