@@ -49,10 +49,21 @@ public final class LateReporter implements Runnable {
 
     /** Takes the place of any reporter that the engine has, which ends once it has made its last reports. */
     public static void start(Engine engine, long thresholdNs, Consumer<? super LateFiring> listener) {
-        LateReporter reporter = new LateReporter(
-                engine, new DelayWatch(thresholdNs), listener, new StallSources(Path.of("/"), engine.driverThreadId));
+        StallSources sources = new StallSources(Path.of("/"), engine.driverThreadId);
+        LateReporter reporter = new LateReporter(engine, new DelayWatch(thresholdNs), listener, sources);
         engine.delayWatch = reporter.watch;
-        Thread thread = new Thread(null, reporter, "escapement-late-reporter", 0, false);
+        Thread thread = new Thread(
+                null,
+                () -> {
+                    try {
+                        reporter.run();
+                    } finally {
+                        sources.close();
+                    }
+                },
+                "escapement-late-reporter",
+                0,
+                false);
         thread.setDaemon(true);
         thread.start();
     }

@@ -12,37 +12,32 @@ import org.jspecify.annotations.Nullable;
 /** Reads the JVM's and Linux's totals of {@link Stalls}. Not thread-safe. */
 final class StallSources implements Supplier<Stalls> {
     private final LongSupplier collecting;
-    private final @Nullable Path cpuStat;
-    private final @Nullable Path schedStat;
-    private long throttledNs;
-    private long descheduledNs;
+    private final KernelCounter throttled;
+    private final long throttledUnitNs;
+    private final KernelCounter descheduled;
 
     /** {@code threadId} is Linux's for the timer's own thread, if it has one. */
     StallSources(Path root, @Nullable String threadId) {
         collecting = ModuleLayer.boot().findModule("java.management").isPresent() ? new CollectorPauses() : () -> 0;
-        cpuStat = findCpuStat(root);
-        schedStat = threadId == null
-                ? null
-                : root.resolve("proc/self/task").resolve(threadId).resolve("schedstat");
+        // A hybrid host lists both versions of cgroups, and then the CPU's is the first.
+        Path inVersion1 = findCpuStat(root, true);
+        throttled = inVersion1 != null
+                ? new KernelCounter(inVersion1, "throttled_time ")
+                : new KernelCounter(findCpuStat(root, false), "throttled_usec ");
+        throttledUnitNs = inVersion1 != null ? 1 : 1_000;
+        // Its second field.
+        descheduled = new KernelCounter(
+                threadId == null ? null : root.resolve("proc/self/task/" + threadId + "/schedstat"), " ");
     }
 
     @Override
     public Stalls get() {
-        for (String line : lines(cpuStat)) {
-            if (line.startsWith("throttled_time ") || line.startsWith("throttled_usec ")) {
-                throttledNs = Long.parseLong(line.split(" ", -1)[1]) * (line.contains("usec") ? 1_000 : 1);
-            }
-        }
-        for (String line : lines(schedStat)) {
-            descheduledNs = Long.parseLong(line.split(" ", -1)[1]);
-        }
-        return new Stalls(collecting.getAsLong(), throttledNs, descheduledNs);
+        return new Stalls(collecting.getAsLong(), throttled.read() * throttledUnitNs, descheduled.read());
     }
 
-    /** A hybrid host lists both versions of cgroups, and then the CPU's is the first. */
-    private static @Nullable Path findCpuStat(Path root) {
-        Path inVersion1 = findCpuStat(root, true);
-        return inVersion1 != null ? inVersion1 : findCpuStat(root, false);
+    void close() {
+        throttled.close();
+        descheduled.close();
     }
 
     private static @Nullable Path findCpuStat(Path root, boolean version1) {
@@ -67,11 +62,9 @@ final class StallSources implements Supplier<Stalls> {
         return List.of(controllers.split(",", -1)).contains("cpu");
     }
 
-    private static List<String> lines(@Nullable Path file) {
+    private static List<String> lines(Path file) {
         try {
-            return file == null || !Files.exists(file)
-                    ? List.of()
-                    : Files.readAllLines(file, StandardCharsets.ISO_8859_1);
+            return Files.readAllLines(file, StandardCharsets.ISO_8859_1);
         } catch (IOException | SecurityException noEvidence) {
             return List.of();
         }
