@@ -43,9 +43,6 @@ public final class Engine implements TimerInternals {
     /** Linux's id for the timer's own thread, if it has one. */
     public volatile @Nullable String driverThreadId;
 
-    /** When the driver took up its latest task. Published by the write of {@link NextDue#firing}. */
-    long firingSinceNs;
-
     final Admission admission;
     final PendingTimers timers;
 
@@ -278,7 +275,7 @@ public final class Engine implements TimerInternals {
 
     private boolean fire(TimerEntry entry, long nowNs) {
         long deadlineNs = entry.deadlineNs;
-        firingSinceNs = nowNs;
+        nextDue.firingSinceNs = nowNs;
         nextDue.firing = true;
         try {
             Object task = executor == null

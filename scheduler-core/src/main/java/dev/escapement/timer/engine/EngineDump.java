@@ -27,7 +27,7 @@ public final class EngineDump implements Wheel.Visitor {
         List<Thread> workers = engine.timers.visitFront(dump::limitNs, dump);
         StringBuilder text = new StringBuilder();
         Object running = engine.nextDue.firingTask();
-        long sinceNs = engine.firingSinceNs;
+        long sinceNs = engine.nextDue.firingSinceNs;
         long nowNs = engine.nowNs();
         if (running != null) {
             text.append("\nRunning for ")

@@ -32,6 +32,9 @@ final class NextDue {
      */
     volatile boolean firing;
 
+    /** When it took that task up. Published by the write of {@link #firing}. */
+    long firingSinceNs;
+
     void clear() {
         Arrays.fill(entries, position, count, null);
         position = 0;

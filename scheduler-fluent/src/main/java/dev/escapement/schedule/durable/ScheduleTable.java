@@ -64,7 +64,7 @@ record ScheduleTable(DataSource dataSource, String name) {
         builder.tableName(name).commitWhenAutocommitDisabled(true);
         if (product.equals("PostgreSQL")) {
             // No more than there are threads, since a row that is picked and waits for one gets no heartbeat.
-            builder.jdbcCustomization(new OnPostgres()).pollUsingLockAndFetch(0.5, 1);
+            builder.jdbcCustomization(new OnPostgres()).pollUsingLockAndFetch(0.9, 1);
         } else if (product.equals("H2")) {
             builder.jdbcCustomization(new OnH2());
         } else {
