@@ -19,6 +19,11 @@
       <artifactId>scheduler-core</artifactId>
     </dependency>
     <dependency>
+      <!-- Named here too, or Maven would prefer db-scheduler's 1.7, which finds no SLF4J 2 provider. -->
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
       <version>4.1.0</version>

@@ -26,18 +26,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class DiagnosticsTest {
-    private record Named(String name, Runnable body) implements Runnable {
-        @Override
-        public void run() {
-            body.run();
-        }
-
-        @Override
-        public String toString() {
-            return name;
-        }
-    }
-
     @Test
     void aDumpShowsTheBlockingTaskAndTheFirstDeadlinesOfMany() {
         CountDownLatch started = new CountDownLatch(1);

@@ -35,18 +35,6 @@ class FailureReportingTest {
     private final HashedWheelTimer.Builder builder =
             HashedWheelTimer.builder().errorHandler((task, failure) -> failures.add(failure));
 
-    private record Named(String name, Runnable body) implements Runnable {
-        @Override
-        public void run() {
-            body.run();
-        }
-
-        @Override
-        public String toString() {
-            return name;
-        }
-    }
-
     private static Runnable failing(String message) {
         return new Named("task " + message, () -> {
             throw new IllegalStateException(message);

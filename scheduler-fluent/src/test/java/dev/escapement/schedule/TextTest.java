@@ -76,7 +76,8 @@ class TextTest {
             every 50µs while XNYS is open                    | every 50us while XNYS open
             every day at 5:30 pm on Fri to Sun               | every 1d starting at 17:30 on Friday, Saturday, Sunday
             daily at 12am on third friday in Mar, Jun in utc | at 00:00 in UTC on 3rd Friday if days in March, June
-            at 2027-01-04T09:30-05:00                        | at 2027-01-04T14:30:00Z
+            every 1h between 22:00 and 2:00                  | every 1h between 22:00 and 02:00
+            once at 2027-01-04T09:30-05:00                   | at 2027-01-04T14:30:00Z
             at 9:00 on 1st of month, 15th of the month       | at 09:00 on 1st of month or 15th of month
             at XNYS window(+5m,-10m) close except holidays   | at XNYS window(5m, -10m) close except holidays
             cron "0 9 * * mon, fri", in UTC                  | cron 0 9 * * MON,FRI in UTC
@@ -106,6 +107,15 @@ class TextTest {
             every 1m at XNYS open                  | "every"        | while XNYS open
             while XNYS open                        | "while"        | every 5m
             every 1s from XNYS open to XLON close  | "XLON"         | same market
+            once at 17:00                          | "once"         | give an instant
+            every 5m between 9:30 and 4:00         | "4:00"         | am or pm
+            every 5m except between 1:00 and 4pm   | "1:00"         | am or pm
+            every weekday at 9:30                  | "weekday"      | on weekdays
+            every 5m after XNYS open               | "XNYS"         | while XNYS open
+            at 17:00 on 1st and 15th of month      | "and"          | or 15th of month
+            at 17:00 ET                            | "ET"           | in America/New_York
+            at 09:00, 17:00                        | "17:00"        | use cron
+            cron 0 17 * * * Europe/London          | "Europe/London" | in America/New_York
             on weekdays                            | "on"           | at 17:00
             0 9 * * *                              | "0"            | the word cron
             cron 0 0 9 ? * 2                       | "2"            | write quartz or spring

@@ -12,6 +12,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -71,7 +72,7 @@ public final class EscapementMetrics implements MeterBinder {
         }
     }
 
-    private static void bind(TimerService timer, Tags tags, MeterRegistry registry) {
+    private static void bind(TimerService timer, Iterable<Tag> tags, MeterRegistry registry) {
         Gauge.builder("escapement.timer.pending", timer, TimerService::pendingCount)
                 .tags(tags)
                 .register(registry);
@@ -88,10 +89,15 @@ public final class EscapementMetrics implements MeterBinder {
                                 "escapement.timer." + name, timer, each -> (double) count.applyAsLong(each.stats()))
                         .tags(tags)
                         .register(registry));
-        Timer lateness = registry.timer("escapement.timer.lateness", tags);
+        Timer lateness = Timer.builder("escapement.timer.lateness").tags(tags).register(registry);
         Map<LateFiring.Cause, Counter> late = new EnumMap<>(LateFiring.Cause.class);
         for (LateFiring.Cause cause : LateFiring.Cause.values()) {
-            late.put(cause, registry.counter("escapement.timer.late", tags.and("cause", cause.name())));
+            late.put(
+                    cause,
+                    Counter.builder("escapement.timer.late")
+                            .tags(tags)
+                            .tag("cause", cause.name())
+                            .register(registry));
         }
         TimerAccess.of(timer)
                 .observeLateness(

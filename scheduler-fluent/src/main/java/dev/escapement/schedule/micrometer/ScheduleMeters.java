@@ -8,6 +8,7 @@ import dev.escapement.schedule.Scheduler;
 import dev.escapement.schedule.Skip;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import java.time.Clock;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class ScheduleMeters implements ExecutionListener {
     private static final int MOST_NAMES = 100;
 
-    private record Meters(Tags tags, Counter runs, Counter failures, Timer duration, Timer lateness) {}
+    private record Meters(Iterable<Tag> tags, Counter runs, Counter failures, Timer duration, Timer lateness) {}
 
     private final Clock clock;
     private final Tags common;
@@ -47,9 +48,10 @@ final class ScheduleMeters implements ExecutionListener {
 
     @Override
     public void onSkip(Skip skip) {
-        registry.counter(
-                        "escapement.schedule.skips",
-                        of(skip.handle()).tags.and("reason", skip.reason().name()))
+        Counter.builder("escapement.schedule.skips")
+                .tags(of(skip.handle()).tags)
+                .tag("reason", skip.reason().name())
+                .register(registry)
                 .increment((double) skip.count());
     }
 
@@ -79,7 +81,8 @@ final class ScheduleMeters implements ExecutionListener {
     }
 
     private Meters register(String name) {
-        Tags tags = common.and("schedule", name);
+        // Not as Tags, whose overloads Boot 3.5's Micrometer lacks.
+        Iterable<Tag> tags = common.and("schedule", name);
         return new Meters(
                 tags,
                 registry.counter("escapement.schedule.runs", tags),

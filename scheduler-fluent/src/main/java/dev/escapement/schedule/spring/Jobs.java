@@ -178,7 +178,12 @@ final class Jobs implements SmartLifecycle {
         if (existing != null) {
             return existing;
         }
-        madeDurable = properties.configure(DurableScheduler.builder(timer, beans.getBean(DataSource.class)));
+        DataSource database = beans.getBeanProvider(DataSource.class).getIfUnique();
+        if (database == null) {
+            throw new IllegalStateException(
+                    "A durable job needs db-scheduler and one DataSource bean. Add spring-boot-starter-jdbc, or define a DurableScheduler bean.");
+        }
+        madeDurable = properties.configure(DurableScheduler.builder(timer, database));
         durable = madeDurable;
         return madeDurable;
     }

@@ -10,6 +10,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,6 +33,32 @@ final class Literals {
             words.next();
         }
         return time;
+    }
+
+    /** Reads "TIME and TIME", which must come next. */
+    static <V> V window(Words words, BiFunction<LocalTime, LocalTime, V> maker) {
+        int fromAt = words.position();
+        boolean fromIsBare = isBareHour(words);
+        LocalTime from = words.required(time(words));
+        words.require("and");
+        int untilAt = words.position();
+        boolean untilIsBare = isBareHour(words);
+        boolean untilIsPm = words.peek(0).endsWith("pm") || words.peek(1).equals("pm");
+        LocalTime until = words.required(time(words));
+        String cure =
+                "That could be in the night or in the afternoon. Write am or pm, or two digits of the 24-hour clock.";
+        if (from.equals(until)) {
+            throw words.mistakeAt(untilAt, "That could mean all day or none of it. Give two different times.");
+        } else if (untilIsBare && until.isBefore(from) && until.plusHours(12).isAfter(from)) {
+            throw words.mistakeAt(untilAt, cure);
+        } else if (fromIsBare && untilIsPm && from.plusHours(12).isBefore(until)) {
+            throw words.mistakeAt(fromAt, cure);
+        }
+        return maker.apply(from, until);
+    }
+
+    private static boolean isBareHour(Words words) {
+        return words.peek(0).matches("[1-9]:[\\d:.]+") && !words.peek(1).matches("[ap]m");
     }
 
     static @Nullable Instant instant(Words words) {

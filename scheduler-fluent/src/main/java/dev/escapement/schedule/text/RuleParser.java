@@ -8,7 +8,6 @@ import dev.escapement.schedule.DateRule;
 import dev.escapement.schedule.Exclusions;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
-import java.time.LocalTime;
 import java.time.Month;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -148,7 +147,9 @@ final class RuleParser {
     private DateRule nth(int n, int at) {
         DayOfWeek day = words.take("a day of the week", word -> Literals.named(DayOfWeek.class, word));
         boolean ofMonth = day == null && (words.take("day") || words.peek(0).equals("of"));
-        if (day == null && !ofMonth) {
+        if (day == null && !ofMonth && List.of("and", "or", ",").contains(words.peek(0))) {
+            throw words.mistakeAt(words.position(), "Write each day in full: 1st of month or 15th of month.");
+        } else if (day == null && !ofMonth) {
             return nthBusinessDay(n, at);
         } else if (n < -1) {
             throw words.mistakeAt(
@@ -182,7 +183,7 @@ final class RuleParser {
     }
 
     private @Nullable Exclusions takeTimes() {
-        int at = words.position();
+
         if (words.takeUnlisted("never")) {
             return Exclusions.dates();
         } else if (words.take("while")) {
@@ -191,10 +192,7 @@ final class RuleParser {
             words.require("closed");
             return Exclusions.whenClosed(market);
         } else if (words.take("between")) {
-            LocalTime from = words.required(Literals.time(words));
-            words.require("and");
-            LocalTime until = words.required(Literals.time(words));
-            return words.checked(at, () -> Exclusions.between(from, until));
+            return Literals.window(words, Exclusions::between);
         }
         List<LocalDate> dates = new ArrayList<>();
         do {

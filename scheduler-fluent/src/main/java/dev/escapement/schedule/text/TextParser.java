@@ -8,6 +8,7 @@ import dev.escapement.schedule.CronDialect;
 import dev.escapement.schedule.LateRuns;
 import dev.escapement.schedule.plan.Anchor;
 import dev.escapement.schedule.plan.ScheduleSpec;
+import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
@@ -39,6 +40,8 @@ public final class TextParser {
             "from",
             "starting",
             "at");
+
+    private static final String ZONE_HINT = "For a zone, write: in America/New_York.";
 
     private final Words words;
     private final CalendarText calendars;
@@ -75,20 +78,34 @@ public final class TextParser {
     private void clause() {
         start = words.position();
         if (!takeWhen() && !takeDays() && !takeBounds()) {
-            if (start == 0
-                    && words.peek(0).matches("[*@].*|\\d+([-/].*)?")
-                    && words.peek(1).matches("|[*\\d,].*")) {
-                throw words.mistakeAt(start, "For a cron expression, begin with the word cron.");
-            }
-            throw words.unexpected();
+            throw words.mistakeAt(start, hint() + words.expectation());
         }
     }
 
+    /** For the mistakes that people make most, where no clause begins. */
+    private String hint() {
+        String word = words.peek(0);
+        if (start == 0 && word.matches("[*@].*|\\d+([-/].*)?") && words.peek(1).matches("|[*\\d,].*")) {
+            return "For a cron expression, begin with the word cron. ";
+        } else if (word.matches("[a-z]{1,3}t|utc|[a-z]+/.+")) {
+            return ZONE_HINT + " ";
+        }
+        return timing.anchor instanceof Anchor.AtTime && word.matches("and|\\d\\d?:.*")
+                ? "For several times of day, use cron, or a schedule for each. "
+                : "";
+    }
+
     private boolean takeWhen() {
-        if (words.take("at") || words.takeUnlisted("daily at", "once at")) {
+        if (words.take("at") || words.takeUnlisted("daily at")) {
             anchor(at());
         } else if (words.take("every")) {
             said("every");
+            if (words.peek(0).matches("(weekday|weekend|business|month|quarter|year)s?")
+                    || Literals.named(DayOfWeek.class, words.peek(0)) != null) {
+                throw words.mistakeAt(
+                        words.position(),
+                        "An interval is a duration, such as 5m. To choose days, write: at 09:30 on weekdays, or on Friday, or on 1st of month.");
+            }
             timing.interval = positive(DurationText.readInterval(words));
         } else if (words.take("starting")) {
             said("starting");
@@ -103,7 +120,7 @@ public final class TextParser {
         } else if (words.take("from")) {
             anchor(fromOpenToClose());
         } else if (words.take("between")) {
-            anchor(between());
+            anchor(Literals.window(words, Anchor.DailyBetween::new));
         } else if (words.take("aligned")) {
             said("aligned");
             timing.aligned = true;
@@ -146,7 +163,13 @@ public final class TextParser {
             words.next();
         } else if (words.take("after")) {
             said("after");
-            timing.delay = words.required(DurationText.take(words));
+            timing.delay = DurationText.take(words);
+            if (timing.delay == null) {
+                throw words.mistakeAt(
+                        words.position(),
+                        words.expectation()
+                                + " For a market, write: 5m after XNYS open, or: every 5m while XNYS open.");
+            }
         } else if (words.take("until")) {
             said("until");
             timing.until = words.required(Literals.instant(words));
@@ -255,16 +278,6 @@ public final class TextParser {
         return new Anchor.WhileOpen(calendars.window(start, market, fromOpen, fromClose));
     }
 
-    private Anchor between() {
-        LocalTime from = words.required(Literals.time(words));
-        words.require("and");
-        LocalTime until = words.required(Literals.time(words));
-        if (from.equals(until)) {
-            throw words.mistakeAt(words.position() - 1, "That could mean all day or once. Give two different times.");
-        }
-        return new Anchor.DailyBetween(from, until);
-    }
-
     private boolean takeDialect() {
         CronDialect dialect = words.take(
                 "a cron dialect (unix, spring, quartz)",
@@ -283,6 +296,9 @@ public final class TextParser {
         StringBuilder expression = new StringBuilder();
         while (!words.atEnd() && !CLAUSES.contains(words.peek(words.peek(0).equals(",") ? 1 : 0)) && !isCountNext()) {
 
+            if (words.peek(0).matches("utc|[a-z]{4,}/[a-z]{3,}.*")) {
+                throw words.mistakeAt(words.position(), ZONE_HINT);
+            }
             expression.append(words.isAfterSpace() ? " " : "").append(words.next());
         }
         return CronParser.parse(expression.toString().replace("\"", "").strip(), dialect);
