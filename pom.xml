@@ -379,6 +379,9 @@
                   <exclude>dev.escapement.calendar.origin</exclude>
                   <!-- Records in a package-private interface of the first release, which the tool takes for public. -->
                   <exclude>dev.escapement.schedule.Anchor$*</exclude>
+                  <!-- New since the first release, in a sealed interface, which the tool takes for one that users implement. -->
+                  <exclude>dev.escapement.schedule.ScheduleHandle#runNow()</exclude>
+                  <exclude>dev.escapement.schedule.ScheduleHandle#runningSince()</exclude>
                   <exclude>dev.escapement.host.jni</exclude>
                   <exclude>dev.escapement.schedule.internal</exclude>
                   <exclude>dev.escapement.schedule.plan</exclude>

@@ -123,7 +123,11 @@ class DurableSchedulerTest implements ExecutionListener {
         return replica.schedule(() -> {}).named(NAME).when(text);
     }
 
+    /** Not during a turn, whose heartbeat the jump would make look dead. */
     private void advanceTo(String instant) {
+        Eventually.until(() -> replicas.isEmpty()
+                || table.queryForList("SELECT 1 FROM escapement_schedules WHERE picked AND picked_by <> 'dead'")
+                        .isEmpty());
         timer.advanceTo(Instant.parse(instant));
     }
 
@@ -218,8 +222,7 @@ class DurableSchedulerTest implements ExecutionListener {
         job(replica(), "at 17:30").start();
         for (int day = 1; day <= 5; day++) {
             int days = day;
-            advanceTo("2026-06-0" + day + "T17:00:00Z");
-            advanceTo("2026-06-0" + day + "T17:30:00Z");
+            advanceTo("2026-06-0" + day + (day % 2 == 0 ? "T17:00:00Z" : "T17:30:00Z"));
             Eventually.until(() -> replicas.stream()
                             .allMatch(replica -> replica.liveSchedules().get(0).runCount() == days)
                     && heard.size() >= days);
@@ -356,7 +359,7 @@ class DurableSchedulerTest implements ExecutionListener {
                                 .when("at 17:00")
                                 .start())
                         .start();
-                timer.advanceBy(ofDays(1));
+                advanceTo(timer.clock().instant().plus(ofDays(1)).toString());
                 Instant due = timer.clock().instant().minus(ofHours(1));
                 awaitHeard(name + " ran " + due, "pnl ran " + due);
             }
