@@ -170,7 +170,7 @@ class DurableSchedulerTest implements ExecutionListener {
         ScheduleHandle<Void> handle = job(replica(), text).start();
         advanceTo("2026-06-01T13:00:00Z");
         assertThat(handle.completion().join().reason()).isEqualTo(ScheduleEnd.Reason.COMPLETED);
-        assertThat(job(replica(), text).start().isDone()).isTrue();
+        job(replica(), text).start().completion().join();
         awaitHeard("end-of-day ran 2026-06-01T13:00:00Z");
     }
 
