@@ -232,9 +232,13 @@ public class ScheduledTask<V> extends TaskFuture<V> {
         return true;
     }
 
-    /** Cancels the task only if it has not started, and says whether it did. */
+    /**
+     * Cancels a task that raced a shutdown, unless it has started, and says whether it did. A one-shot that has been
+     * handed off has fired, and that may be what caused the shutdown, so it is left to run.
+     */
     final boolean withdraw() {
-        for (int before = state; isUnstarted(before); before = state) {
+        int lastPhase = isPeriodic() ? HANDED_OFF : WAITING;
+        for (int before = state; phase(before) <= lastPhase; before = state) {
             if (cancelUnstarted(before)) {
                 return true;
             }

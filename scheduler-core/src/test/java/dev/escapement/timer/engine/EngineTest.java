@@ -44,6 +44,31 @@ class EngineTest {
     }
 
     @Test
+    void aTaskThatHasBeenHandedOffByThenIsNotRejected() {
+        HandDriven handing = new HandDriven(true);
+        handing.afterPush = () -> {
+            handing.startNextDue();
+            handing.engine.shutDown();
+        };
+        Future<?> future = handing.schedule(NOTHING, 0);
+        assertThat(handing.engine.isTerminated()).isFalse();
+        handing.handedOff.remove().run();
+        assertThat(future).isDone().isNotCancelled();
+        assertThat(handing.engine.isTerminated()).isTrue();
+    }
+
+    @Test
+    void aPeriodicTaskThatHasBeenHandedOffByThenIsCancelled() {
+        HandDriven handing = new HandDriven(true);
+        handing.afterPush = () -> {
+            handing.startNextDue();
+            handing.engine.shutDown();
+        };
+        Future<?> future = handing.engine.submit(new PeriodicTask(handing.engine, NOTHING, 0, 1, true));
+        assertThat(future).isCancelled();
+    }
+
+    @Test
     void onlyAFullBatchOfFarTimersOrOfCancellationsWakesTheDriver() {
         driver.schedule(NOTHING, FAR_NS / 2);
         driver.goToSleep();
