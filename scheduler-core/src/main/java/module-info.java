@@ -1,5 +1,5 @@
 /** The wheel timer and its wait strategies. */
-// Agrona has no descriptor. It is optional, so jlink does not need it. The fluent module is built later.
+// Agrona has no descriptor. It is optional, so jlink does not need it. The other modules are built later.
 @SuppressWarnings({"requires-automatic", "module"})
 module dev.escapement.core {
     requires org.slf4j;
@@ -13,5 +13,6 @@ module dev.escapement.core {
     exports dev.escapement.timer.agrona;
     exports dev.escapement.timer.netty;
     exports dev.escapement.timer.internal to
-            dev.escapement.fluent;
+            dev.escapement.fluent,
+            dev.escapement.host;
 }

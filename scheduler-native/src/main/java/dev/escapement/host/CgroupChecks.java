@@ -1,5 +1,6 @@
 package dev.escapement.host;
 
+import dev.escapement.timer.internal.CpuCgroup;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +22,7 @@ final class CgroupChecks {
     }
 
     List<Finding> run() {
-        Optional<CpuCgroup> group = CpuCgroup.find(files);
+        Optional<CpuCgroup> group = CpuCgroup.find(files::lines);
         return List.of(
                 group.flatMap(this::request).orElse(Finding.unknown("cpu-request")),
                 group.flatMap(this::quota).orElse(Finding.unknown("cpu-quota")),

@@ -1,4 +1,4 @@
-/** What the fluent scheduler needs of a timer beyond its public face. Not for users: it may change in any release. */
+/** What the fluent and native modules need of the core beyond its public face. Not for users: it may change in any release. */
 @NullMarked
 package dev.escapement.timer.internal;
 

@@ -1,8 +1,9 @@
-package dev.escapement.host;
+package dev.escapement.timer.internal;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -11,24 +12,25 @@ import java.util.regex.Pattern;
  *
  * @param directories its own, then each ancestor's that can be seen
  */
-record CpuCgroup(boolean v2, List<String> directories) {
+public record CpuCgroup(boolean v2, List<String> directories) {
     private static final Pattern OCTAL_ESCAPE = Pattern.compile("\\\\([0-7]{3})");
 
-    /** A hybrid host lists a v2 group too, but the controller is on v1 if any v1 line names it. */
-    static Optional<CpuCgroup> find(HostFiles files) {
-        List<String[]> groups = files.lines("/proc/self/cgroup").stream()
+    /** {@code lines} reads a file by its absolute path, and gives none if it cannot. */
+    public static Optional<CpuCgroup> find(Function<String, List<String>> lines) {
+        List<String[]> groups = lines.apply("/proc/self/cgroup").stream()
                 .map(line -> line.split(":", 3))
                 .filter(parts -> parts.length == 3)
                 .toList();
+        // A hybrid host lists a v2 group too, but the controller is on v1 if any v1 line names it.
         return groups.stream()
                 .filter(group -> namesCpu(group[1]))
                 .findFirst()
                 .or(() -> groups.stream().filter(group -> group[1].isEmpty()).findFirst())
-                .flatMap(group -> locate(files, group[1].isEmpty(), group[2]));
+                .flatMap(group -> locate(lines.apply("/proc/self/mountinfo"), group[1].isEmpty(), group[2]));
     }
 
-    private static Optional<CpuCgroup> locate(HostFiles files, boolean v2, String path) {
-        for (String line : files.lines("/proc/self/mountinfo")) {
+    private static Optional<CpuCgroup> locate(List<String> mounts, boolean v2, String path) {
+        for (String line : mounts) {
             List<String> fields = List.of(line.split(" ", -1));
             int dash = fields.indexOf("-");
             if (dash < 5 || dash + 3 >= fields.size()) {
