@@ -1,8 +1,8 @@
 package dev.escapement.timer;
 
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
 import static java.util.concurrent.TimeUnit.HOURS;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -76,7 +76,7 @@ class DiagnosticsTest {
     void aReportNeedsNeitherManagementNorJfr() {
         assertThat(Forked.java(List.of("--limit-modules", "java.base"), Late.class)
                         .success())
-                .contains("victim was 9.000 ms late: EARLIER_TASK (slow)", "on escapement-late-reporter");
+                .contains("victim was 540000.000 ms late: EARLIER_TASK (slow)", "on escapement-late-reporter");
     }
 
     @Test
@@ -89,10 +89,11 @@ class DiagnosticsTest {
                 .singleElement()
                 .satisfies(event -> {
                     assertThat(event.getString("task")).isEqualTo("victim");
-                    assertThat(event.getDuration("lateness")).isEqualTo(ofMillis(9));
+                    assertThat(event.getDuration("lateness")).isEqualTo(ofMinutes(9));
                 });
     }
 
+    /** Its delay is far longer than any real stall, which could otherwise be named as the cause. */
     static final class Late {
         private Late() {}
 
@@ -104,8 +105,8 @@ class DiagnosticsTest {
                     ofMillis(1),
                     late -> report.complete(
                             late + " on " + Thread.currentThread().getName()));
-            timer.execute(new Named("slow", () -> clock.set(10_000_000)));
-            timer.schedule(new Named("victim", () -> {}), 1, MILLISECONDS);
+            timer.execute(new Named("slow", () -> clock.set(MINUTES.toNanos(10))));
+            timer.schedule(new Named("victim", () -> {}), 1, MINUTES);
             timer.poll(1);
             timer.poll(1);
             System.out.println(report.join());

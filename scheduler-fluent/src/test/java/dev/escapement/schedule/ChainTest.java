@@ -21,7 +21,10 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ChainTest {
     private static final ExchangeCalendar XNYS = Calendars.exchange("XNYS");
@@ -113,15 +116,18 @@ class ChainTest {
         }
     }
 
-    @Test
-    void aRunThatWasDueAtOnceIsFollowedEvenIfItIsOverFirst() {
-        PolledTimer timer = new PolledTimer();
+    @ParameterizedTest
+    @CsvSource({"5, 1", "6, 0"})
+    void aRunThatWasDueAtOnceIsFollowedByASuccessorThatStartsSoonAfter(int seconds, int followed) {
+        AtomicLong nanos = new AtomicLong();
+        PolledTimer timer = PolledTimer.builder().clock(nanos::get).build();
         Scheduler scheduler = new ScheduledExecutorServiceScheduler(timer);
         ScheduleHandle<Void> first = scheduler.schedule(() -> {}).start();
         Eventually.until(() -> timer.poll(9) >= 0 && first.isDone());
+        nanos.set(ofSeconds(seconds).toNanos());
         ScheduleHandle<Void> second = scheduler.schedule(() -> {}).after(first).start();
         Eventually.until(() -> timer.poll(9) >= 0 && second.isDone());
-        assertThat(second.runCount()).isOne();
+        assertThat(second.runCount()).isEqualTo(followed);
     }
 
     @Test

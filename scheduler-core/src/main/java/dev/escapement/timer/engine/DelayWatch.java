@@ -48,6 +48,12 @@ public final class DelayWatch {
             task = held;
         }
 
+        void forgetIfEndedBefore(long timeNs) {
+            if (task != null && endNs < timeNs) {
+                task = null;
+            }
+        }
+
         long sinceNs(long fromNs) {
             return task == null ? 0 : Math.max(0, endNs - Math.max(startNs, fromNs));
         }
@@ -109,12 +115,8 @@ public final class DelayWatch {
 
     /** Lets go of the tasks that ended before a time. A race with the driver can only cost a report its culprit. */
     public void forgetTasksBefore(long timeNs) {
-        if (last.endNs < timeNs) {
-            last.task = null;
-        }
-        if (longest.endNs < timeNs) {
-            longest.task = null;
-        }
+        last.forgetIfEndedBefore(timeNs);
+        longest.forgetIfEndedBefore(timeNs);
     }
 
     private void suspect(Object task, long dueNs, long startNs, long endNs) {

@@ -103,7 +103,7 @@ final class LiveSchedule<T> {
                 if (runtime.listeners.recorded
                         && !runtime.isReplay()
                         && !first.next.time().isAfter(clock.startTime)) {
-                    handle.successors().keepFirstRuns();
+                    handle.successors().keepFirstRuns(runtime.monotonicClock);
                 }
                 queued = first;
                 first.queue.add(first);

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The schedules that run {@code after} one. Thread-safe. */
@@ -31,11 +32,12 @@ public final class Successors {
     private final List<Successor> successors = new CopyOnWriteArrayList<>();
     private volatile @Nullable ScheduleEnd end;
     private volatile @Nullable List<UnplannedRuns.Outcome> firstRuns;
-    private long keptUntilNanoTime;
+    private BooleanSupplier isStartUpOver = () -> true;
 
     /** A run that is due at once may be over before the next statement has started its successor. */
-    synchronized void keepFirstRuns() {
-        keptUntilNanoTime = System.nanoTime() + START_UP.toNanos();
+    synchronized void keepFirstRuns(MonotonicClock clock) {
+        long untilNanoTime = clock.nanoTime() + START_UP.toNanos();
+        isStartUpOver = () -> clock.nanoTime() - untilNanoTime > 0;
         firstRuns = new ArrayList<>();
     }
 
@@ -79,7 +81,7 @@ public final class Successors {
     }
 
     private @Nullable List<UnplannedRuns.Outcome> stillKept() {
-        if (firstRuns != null && (firstRuns.size() >= MOST_KEPT || System.nanoTime() - keptUntilNanoTime > 0)) {
+        if (firstRuns != null && (firstRuns.size() >= MOST_KEPT || isStartUpOver.getAsBoolean())) {
             firstRuns = null;
         }
         return firstRuns;

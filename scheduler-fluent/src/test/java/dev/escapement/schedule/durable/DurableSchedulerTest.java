@@ -30,6 +30,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -108,9 +109,13 @@ class DurableSchedulerTest implements ExecutionListener {
     }
 
     private DurableScheduler replica() {
+        return replica(Duration.ofSeconds(Eventually.LIMIT_SECONDS));
+    }
+
+    private DurableScheduler replica(Duration shutdownTimeout) {
         DurableScheduler replica = DurableScheduler.builder(timer, database)
                 .heartbeat(ofMillis(50))
-                .shutdownTimeout(ofMillis(200))
+                .shutdownTimeout(shutdownTimeout)
                 .threads(2)
                 .createTable()
                 .build();
@@ -295,7 +300,7 @@ class DurableSchedulerTest implements ExecutionListener {
     @Test
     void aRunThatClosingInterruptsIsLeftToTheNextReplica() {
         CountDownLatch started = new CountDownLatch(1);
-        try (DurableScheduler first = replica()) {
+        try (DurableScheduler first = replica(ofMillis(200))) {
             first.scheduleWithRun(run -> {
                         started.countDown();
                         new CountDownLatch(1).await();
