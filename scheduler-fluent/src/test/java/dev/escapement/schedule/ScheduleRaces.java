@@ -9,10 +9,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -42,11 +45,22 @@ public final class ScheduleRaces {
         races.put("start/run", () -> new ScheduleRaces().startAgainstRun());
         races.put("start/cancel", () -> new ScheduleRaces().startAgainstCancel());
         races.put("completion/run", () -> new ScheduleRaces().completionAgainstRun());
+        races.put("runNow/last run", () -> new ScheduleRaces().extraAgainstLastRun());
+        races.put("cancel/retry", () -> new ScheduleRaces().cancelAgainstFailure());
+        races.put("successor/end", () -> new ScheduleRaces().successorAgainstEnd());
+        races.put("successor/run", () -> new ScheduleRaces().successorAgainstNextRun());
         return races;
     }
 
     private ScheduleHandle<Void> start(UnaryOperator<Schedule<Void>> when) {
-        Schedule<Void> schedule = scheduler.schedule(() -> {}).withExecutionListener(new ExecutionListener() {
+        return start(() -> {}, when);
+    }
+
+    private ScheduleHandle<Void> start(Runnable task, UnaryOperator<Schedule<Void>> when) {
+        Schedule<Void> schedule = scheduler.schedule(task).withExecutionListener(new ExecutionListener() {
+            @Override
+            public void onFailure(Run run, Throwable failure) {}
+
             @Override
             public void onSkip(Skip skip) {
                 skips.incrementAndGet();
@@ -109,6 +123,67 @@ public final class ScheduleRaces {
                 this::runWhatIsDue,
                 () -> end.set(once.completion()),
                 () -> end.get().isDone() && ends.get() == 1);
+    }
+
+    private Race extraAgainstLastRun() {
+        AtomicInteger extras = new AtomicInteger();
+        ScheduleHandle<Void> once = scheduler
+                .scheduleWithRun(run -> extras.addAndGet(run.isExtra() ? 1 : 0))
+                .at(Instant.EPOCH)
+                .start();
+        AtomicBoolean accepted = new AtomicBoolean();
+        return new Race(this::runWhatIsDue, () -> accepted.set(once.runNow()), () -> {
+            runWhatIsDue();
+            return extras.get() == (accepted.get() ? 1 : 0) && once.runCount() == 1 && once.isDone();
+        });
+    }
+
+    /** A retry that was announced is reported as dropped. */
+    private Race cancelAgainstFailure() {
+        AtomicInteger announced = new AtomicInteger();
+        RuntimeException down = new IllegalStateException("down");
+        ScheduleHandle<Void> handle = start(
+                () -> {
+                    throw down;
+                },
+                schedule -> schedule.retry(1, Duration.ofHours(1)).withExecutionListener(new ExecutionListener() {
+                    @Override
+                    public void onFailure(Run run, Throwable failure) {
+                        announced.addAndGet(run.willRetry() ? 1 : 0);
+                    }
+
+                    @Override
+                    public void onSkip(Skip skip) {}
+                }));
+        return new Race(
+                this::runWhatIsDue,
+                handle::cancel,
+                () -> ends.get() == 1 && skips.get() == announced.get() && timer.pendingCount() == 0);
+    }
+
+    private Race successorAgainstEnd() {
+        ScheduleHandle<Void> first = start(schedule -> schedule.delay(Duration.ofHours(1)));
+        return new Race(
+                first::cancel,
+                () -> start(schedule -> schedule.after(first)),
+                () -> ends.get() == 2 && timer.pendingCount() == 0);
+    }
+
+    /** The predecessor makes its last run on a pool, while the successor follows the one before. */
+    private Race successorAgainstNextRun() {
+        Queue<Runnable> pool = new ArrayDeque<>();
+        ScheduleHandle<Void> first =
+                start(schedule -> schedule.repeat(Duration.ofHours(1), 2).withExecutor(pool::add));
+        ScheduleHandle<Void> second = start(schedule -> schedule.after(first).withExecutor(pool::add));
+        runWhatIsDue();
+        pool.remove().run();
+        timer.advanceBy(Duration.ofHours(1));
+        return new Race(pool.remove(), pool.remove(), () -> {
+            for (runWhatIsDue(); !pool.isEmpty(); runWhatIsDue()) {
+                pool.remove().run();
+            }
+            return second.runCount() == 2 && ends.get() == 2;
+        });
     }
 
     private Race pauseAgainstRun() {

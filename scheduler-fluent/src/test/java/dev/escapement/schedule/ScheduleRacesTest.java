@@ -36,6 +36,8 @@ class ScheduleRacesTest {
     @CsvSource(delimiter = '@', textBlock = """
             handle cancel/run @ LiveSchedule @ isEnding\\(\\) && run.withdraw\\(\\) @ false
             calendar/plan     @ LiveSchedule @ !isCurrent\\(run\\) && takeBackIfMoved\\(run\\) @ false
+            runNow/last run   @ UnplannedRuns @ EXTRA_TIME.compareAndSet\\(this, null, CLOSED\\) @ extraTime == null
+            successor/end     @ Successors   @ if \\(already != null\\) @ if (false)
             start/start       @ WakeUps      @ if \\(cancelled\\) @ if (false)
             start/start       @ WakeUps      @ while \\(!queue.dispatcher.isBusy\\(\\)\\) @ if (!queue.dispatcher.isBusy())
             """)
