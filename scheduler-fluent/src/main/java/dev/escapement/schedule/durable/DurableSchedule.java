@@ -6,32 +6,26 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.escapement.schedule.Run;
 import dev.escapement.schedule.ScheduleEnd;
-import dev.escapement.schedule.plan.Occurrence;
 import dev.escapement.schedule.plan.Plan;
-import dev.escapement.schedule.plan.Preview;
 import dev.escapement.schedule.plan.ScheduleSpec;
 import dev.escapement.schedule.plan.Times;
 import dev.escapement.schedule.plan.UnplannedTimes;
-import dev.escapement.schedule.runtime.InternalHandle;
 import dev.escapement.schedule.runtime.Job;
 import dev.escapement.schedule.runtime.Listeners;
 import dev.escapement.schedule.runtime.NextRun;
 import dev.escapement.schedule.runtime.Successors;
-import dev.escapement.schedule.text.ScheduleText;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One replica's side of a durable schedule, and its handle. Thread-safe; the handle never waits for the database. */
-final class DurableSchedule<T> implements InternalHandle<T> {
+/** One replica's side of a durable schedule. Thread-safe. */
+final class DurableSchedule<T> {
     /** A request to pause or resume that the row has yet to hear of. */
     private record Pause(boolean paused, Instant time) {}
 
@@ -39,7 +33,12 @@ final class DurableSchedule<T> implements InternalHandle<T> {
             ScheduleEnd.Reason reason, @Nullable Throwable cause) {}
 
     final Replica replica;
+    final ScheduleSpec spec;
+    final long startOrder;
+    final DurableHandle<T> handle;
     final Job<T> job;
+    final Successors successors = new Successors();
+    final CompletableFuture<ScheduleEnd> completion = new CompletableFuture<>();
     final Listeners listeners;
     final @Nullable DurableSchedule<?> predecessor;
     final List<DurableSchedule<?>> durableSuccessors = new CopyOnWriteArrayList<>();
@@ -53,19 +52,15 @@ final class DurableSchedule<T> implements InternalHandle<T> {
     volatile @Nullable T lastResult;
     volatile @Nullable Throwable lastFailure;
 
-    /** For the thread that has the turn. */
+    /** For the thread that is taking a step. */
     long troubledSkips;
 
-    private final ScheduleSpec spec;
-    private final long startOrder;
     private final Instant startTime;
-    private final Successors successors = new Successors();
-    private final CompletableFuture<ScheduleEnd> completion = new CompletableFuture<>();
     private final AtomicReference<@Nullable Pause> pause = new AtomicReference<>();
     private final AtomicReference<@Nullable Ending> ending = new AtomicReference<>();
 
-    /** Held for a turn, and for good at the end. */
-    private final Semaphore turn = new Semaphore(1);
+    /** Held for a step, and for good at the end. */
+    private final Semaphore stepping = new Semaphore(1);
 
     /** The newest that this replica has seen or made. It is never changed once it is here. */
     private final AtomicReference<@Nullable Progress> known = new AtomicReference<>();
@@ -77,11 +72,12 @@ final class DurableSchedule<T> implements InternalHandle<T> {
         this.spec = spec;
         this.job = job;
         this.startOrder = startOrder;
+        handle = new DurableHandle<>(this);
         startTime = replica.clock.instant();
         firstPlan = new Plan(spec, startTime);
         listeners = replica.listeners.with(spec.listeners());
-        predecessor = spec.predecessor() instanceof DurableSchedule<?> durable && durable.replica.equals(replica)
-                ? durable
+        predecessor = spec.predecessor() instanceof DurableHandle<?> other && other.schedule.replica.equals(replica)
+                ? other.schedule
                 : null;
         DurableCheck.refuseIf(
                 predecessor == null && spec.predecessor() != null,
@@ -106,7 +102,7 @@ final class DurableSchedule<T> implements InternalHandle<T> {
                     predecessor.startTime.plus(Successors.START_UP).isAfter(startTime)
                             && atItsStart.since.equals(other.since);
             progress.followed = startedTogether ? atItsStart.finished : other.finished;
-            progress.follows = other.identity(predecessor.name());
+            progress.follows = other.identity(predecessor.spec.name());
         }
         progress.due = nextDue(progress);
         return progress;
@@ -121,7 +117,7 @@ final class DurableSchedule<T> implements InternalHandle<T> {
     }
 
     private void refresh() {
-        Store.Row row = replica.store.read(name());
+        Store.Row row = replica.store.read(spec.name());
         if (row != null) {
             learn(Progress.parse(row.data()));
         }
@@ -139,13 +135,13 @@ final class DurableSchedule<T> implements InternalHandle<T> {
         try {
             NextRun next = nextPlanned(progress);
             return isRetryDisplaced(progress) ? Instant.EPOCH : next == null ? null : next.time();
-        } catch (RuntimeException reportedByTheNextTurn) {
+        } catch (RuntimeException reportedByTheNextStep) {
             return null;
         }
     }
 
     /** When the row should next be picked. If nothing is left to do, or the plan fails, the schedule ends here. */
-    Instant nextTurn(Progress progress) {
+    Instant nextStepTime(Progress progress) {
         if (hasRequest() || (progress.retry == null ? hasRunToFollow(progress) : isRetryDisplaced(progress))) {
             return Instant.EPOCH;
         }
@@ -159,7 +155,8 @@ final class DurableSchedule<T> implements InternalHandle<T> {
         Instant time = next == null ? Store.NEVER : next.time();
         if (progress.retry != null) {
             return Times.earlier(time, progress.retryTime);
-        } else if (next == null && (predecessor == null || (predecessor.isDone() && !hasRunToFollow(progress)))) {
+        } else if (next == null
+                && (predecessor == null || (predecessor.completion.isDone() && !hasRunToFollow(progress)))) {
             ending.compareAndSet(null, new Ending(ScheduleEnd.Reason.COMPLETED, null));
         }
         return time;
@@ -170,9 +167,9 @@ final class DurableSchedule<T> implements InternalHandle<T> {
     }
 
     /** Returns false, having done nothing, if the schedule is ending. */
-    boolean takeTurn(Store.Picked picked, Progress stored) {
+    boolean takeStep(Store.Picked picked, Progress stored) {
         // After an outage the row may have been revived while this very replica still has its run.
-        while (!turn.tryAcquire()) {
+        while (!stepping.tryAcquire()) {
             if (isEnding()) {
                 return false;
             }
@@ -182,19 +179,19 @@ final class DurableSchedule<T> implements InternalHandle<T> {
             if (isEnding()) {
                 return false;
             }
-            Progress after = step(learn(stored));
-            Instant time = nextTurn(after);
+            Progress after = progressFrom(learn(stored));
+            Instant time = nextStepTime(after);
             picked.save(time, after.toString());
             replica.wakeAt(time);
             durableSuccessors.forEach(DurableSchedule::requestSync);
         } finally {
-            turn.release();
+            stepping.release();
             endIfAsked();
         }
         return true;
     }
 
-    private Progress step(Progress before) {
+    private Progress progressFrom(Progress before) {
         try {
             if (predecessor != null) {
                 predecessor.refresh();
@@ -206,7 +203,7 @@ final class DurableSchedule<T> implements InternalHandle<T> {
         Progress progress = before.copy();
         applyPause(progress);
         try {
-            if (!new Turn<>(this, progress).take()) {
+            if (!new ScheduleStep<>(this, progress).take()) {
                 progress = before.copy();
                 progress.begun = true;
             } else if (!Objects.equals(progress.last, before.last)) {
@@ -239,11 +236,11 @@ final class DurableSchedule<T> implements InternalHandle<T> {
         return first;
     }
 
-    /** Called after a request and after a turn, each of which writes and then looks, so that one of them ends it. */
+    /** Called after a request and after a step, each of which writes and then looks, so that one of them ends it. */
     void endIfAsked() {
         Ending how = ending.get();
-        if (how != null && turn.tryAcquire()) {
-            ScheduleEnd end = replica.events.end(this, how.reason, replica.clock.instant(), how.cause);
+        if (how != null && stepping.tryAcquire()) {
+            ScheduleEnd end = replica.events.end(handle, how.reason, replica.clock.instant(), how.cause);
             replica.remove(this);
             listeners.ended(end);
             completion.complete(end);
@@ -266,7 +263,7 @@ final class DurableSchedule<T> implements InternalHandle<T> {
         return ending.get() != null;
     }
 
-    private void requestSync() {
+    void requestSync() {
         replica.reconciler.request(this);
     }
 
@@ -275,7 +272,7 @@ final class DurableSchedule<T> implements InternalHandle<T> {
         return predecessor != null
                 && other != null
                 && (other.finished > progress.followed
-                        || !other.identity(predecessor.name()).equals(progress.follows));
+                        || !other.identity(predecessor.spec.name()).equals(progress.follows));
     }
 
     private boolean isRetryDisplaced(Progress progress) {
@@ -291,119 +288,13 @@ final class DurableSchedule<T> implements InternalHandle<T> {
         return progress != null ? progress : new Progress(startTime);
     }
 
-    @Override
-    public ScheduleSpec spec() {
-        return spec;
-    }
-
-    @Override
-    public long startOrder() {
-        return startOrder;
-    }
-
-    @Override
-    public Successors successors() {
-        return successors;
-    }
-
-    @Override
-    public Stream<Occurrence> comingRuns() {
-        Progress progress = progress();
-        Run current = running;
-        if (isEnding()) {
-            return Stream.empty();
-        } else if (predecessor != null) {
-            return InternalHandle.runsAfterPredecessor(firstPlan);
-        }
-        Plan plan = ResumedPlans.of(spec, progress);
-        return plan == null
-                ? Stream.empty()
-                : Preview.comingRuns(plan, () -> plan.next(null, 0), replica.clock.instant(), 0)
-                        .limit(spec.maxRuns() - progress.runs)
-                        .filter(run -> current == null || !run.time().equals(current.scheduledTime()));
-    }
-
-    @Override
-    public Stream<Occurrence> unfinishedRuns() {
-        Run current = running;
-        StoredRun retry = progress().retry;
-        return current != null && !current.isExtra()
-                ? Stream.of(new Occurrence(
-                        current.scheduledTime(), current.session().orElse(null), null, Occurrence.Role.RUN))
-                : Stream.ofNullable(retry).map(run -> run.in(spec));
-    }
-
-    @Override
-    public boolean cancel() {
-        return requestEnd(ScheduleEnd.Reason.CANCELLED, null);
-    }
-
-    @Override
-    public void pause() {
-        requestPause(true);
-    }
-
-    @Override
-    public void resume() {
-        requestPause(false);
-    }
-
-    private void requestPause(boolean paused) {
+    void requestPause(boolean paused) {
         pause.set(new Pause(paused, replica.clock.instant()));
         requestSync();
     }
 
-    @Override
-    public boolean isPaused() {
+    boolean isPaused() {
         Pause asked = pause.get();
         return asked != null ? asked.paused : progress().isPaused();
-    }
-
-    @Override
-    public boolean runNow() {
-        boolean accepted = !isEnding() && extraTime.compareAndSet(null, replica.clock.instant());
-        requestSync();
-        return accepted;
-    }
-
-    @Override
-    public Optional<Instant> nextRun() {
-        return running != null ? Optional.empty() : comingRuns().findFirst().map(Occurrence::time);
-    }
-
-    @Override
-    public Optional<Instant> runningSince() {
-        return Optional.ofNullable(running).map(Run::startTime);
-    }
-
-    @Override
-    public long runCount() {
-        Run current = running;
-        return current != null ? current.number() : progress().runs;
-    }
-
-    @Override
-    public Optional<T> lastResult() {
-        return Optional.ofNullable(lastResult);
-    }
-
-    @Override
-    public Optional<Throwable> lastFailure() {
-        return Optional.ofNullable(lastFailure);
-    }
-
-    @Override
-    public boolean isDone() {
-        return completion.isDone();
-    }
-
-    @Override
-    public CompletableFuture<ScheduleEnd> completion() {
-        return completion.copy();
-    }
-
-    @Override
-    public String toString() {
-        return ScheduleText.of(spec);
     }
 }

@@ -74,7 +74,9 @@ public final class DurableScheduler implements Scheduler, AutoCloseable {
 
     @Override
     public List<ScheduleHandle<?>> liveSchedules() {
-        return List.copyOf(replica.live());
+        return replica.live().stream()
+                .<ScheduleHandle<?>>map(schedule -> schedule.handle)
+                .toList();
     }
 
     @Override

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How far a schedule has got: the data in its row, which docs/durable.md defines. It says what is done, and not what the
- * schedule is, so replicas whose plans differ can share it. Only the turn that has picked the row changes a copy.
+ * schedule is, so replicas whose plans differ can share it. Only the step that has picked the row changes a copy.
  */
 final class Progress {
     static final int RECENT_RUNS = 32;

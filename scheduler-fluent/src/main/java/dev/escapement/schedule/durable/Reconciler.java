@@ -56,11 +56,11 @@ final class Reconciler implements Runnable {
     /** Makes the row of a schedule that has just started: before returning, if the caller may wait and the database answers. */
     void register(DurableSchedule<?> schedule, boolean mayWait) {
         lastStartNanoTime = System.nanoTime();
-        accountedFor.add(schedule.name());
+        accountedFor.add(schedule.spec.name());
         try {
             if (mayWait
                     && !replica.store.outages.isDown()
-                    && sync(schedule, replica.store.read(schedule.name()), true)) {
+                    && sync(schedule, replica.store.read(schedule.spec.name()), true)) {
                 return;
             }
         } catch (RuntimeException down) {
@@ -95,7 +95,7 @@ final class Reconciler implements Runnable {
             requested.remove(schedule);
             boolean done = false;
             try {
-                done = schedule.isEnding() || sync(schedule, replica.store.read(schedule.name()), true);
+                done = schedule.isEnding() || sync(schedule, replica.store.read(schedule.spec.name()), true);
             } finally {
                 if (!done) {
                     requested.add(schedule);
@@ -110,7 +110,7 @@ final class Reconciler implements Runnable {
         replica.store.outages.succeeded();
         // In the order of starting, so that a predecessor comes before those that follow it.
         for (DurableSchedule<?> schedule : replica.live()) {
-            sync(schedule, rows.get(schedule.name()), false);
+            sync(schedule, rows.get(schedule.spec.name()), false);
         }
         // A service starts its schedules one by one.
         if (System.nanoTime() - lastStartNanoTime > 2 * heartbeatNs) {
@@ -143,20 +143,21 @@ final class Reconciler implements Runnable {
             return true;
         }
         if (row == null
-                && !replica.store.create(schedule.name(), requireNonNullElse(progress.due, Store.NEVER), progress)) {
+                && !replica.store.create(
+                        schedule.spec.name(), requireNonNullElse(progress.due, Store.NEVER), progress)) {
             return false;
         }
         Progress newest = schedule.learn(progress);
         if (row != null && row.picked()) {
             return false;
         }
-        CalendarWarnings.check(schedule.spec(), replica.clock.instant(), loggedWarnings);
-        Instant exact = schedule.nextTurn(newest);
+        CalendarWarnings.check(schedule.spec, replica.clock.instant(), loggedWarnings);
+        Instant exact = schedule.nextStepTime(newest);
         Instant time = Store.storable(exact);
         Instant stored = row == null ? Store.storable(requireNonNullElse(progress.due, Store.NEVER)) : row.time();
         boolean moves =
                 time.isBefore(stored) ? stored.isAfter(replica.clock.instant()) : mayPostpone && time.isAfter(stored);
-        if (moves && !replica.store.move(schedule.name(), time)) {
+        if (moves && !replica.store.move(schedule.spec.name(), time)) {
             return false;
         }
         replica.wakeAt(exact);

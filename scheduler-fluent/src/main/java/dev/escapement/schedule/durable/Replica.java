@@ -62,7 +62,7 @@ final class Replica implements ScheduleStarter {
         localZone = settings.clock().getZone();
         clock = settings.clock().withZone(ZoneOffset.UTC);
         runtime = new SchedulerRuntime(events, timer, clock, null, new SchedulerListeners(false));
-        store = new Store(settings, this::takeTurn);
+        store = new Store(settings, this::takeStep);
         reconciler = new Reconciler(this, settings.heartbeat());
     }
 
@@ -104,12 +104,12 @@ final class Replica implements ScheduleStarter {
                 !(timer instanceof HashedWheelTimer || timer instanceof PolledTimer)
                         || !TimerAccess.of((TimerService) timer).isDriverThread());
         schedule.checkPredecessor();
-        return schedule;
+        return schedule.handle;
     }
 
     synchronized void remove(DurableSchedule<?> schedule) {
-        schedules.remove(schedule.name());
-        schedule.spec().calendars().forEach(calendar -> calendar.removeChangeListener(schedule.onCalendarChange));
+        schedules.remove(schedule.spec.name());
+        schedule.spec.calendars().forEach(calendar -> calendar.removeChangeListener(schedule.onCalendarChange));
         if (schedule.predecessor != null) {
             schedule.predecessor.durableSuccessors.remove(schedule);
         }
@@ -119,7 +119,7 @@ final class Replica implements ScheduleStarter {
     /** In order of task id, in which a predecessor has usually come first. */
     List<DurableSchedule<?>> live() {
         return schedules.values().stream()
-                .sorted(Comparator.comparingLong(DurableSchedule::getTaskId))
+                .sorted(Comparator.comparingLong(schedule -> schedule.spec.taskId()))
                 .toList();
     }
 
@@ -168,7 +168,7 @@ final class Replica implements ScheduleStarter {
         }
     }
 
-    private void takeTurn(Store.Picked picked) {
+    private void takeStep(Store.Picked picked) {
         Store.Row row = picked.row();
         DurableSchedule<?> schedule = schedules.get(row.name());
         Progress progress = null;
@@ -179,7 +179,7 @@ final class Replica implements ScheduleStarter {
                 schedule.requestEnd(ScheduleEnd.Reason.FAILED, unreadable);
             }
         }
-        if (schedule == null || progress == null || !schedule.takeTurn(picked, progress)) {
+        if (schedule == null || progress == null || !schedule.takeStep(picked, progress)) {
             // Left to a replica that has the schedule, for ever longer. That one brings it forward again.
             Instant now = clock.instant();
             Instant wanted = progress == null

@@ -7,6 +7,7 @@ import com.github.kagkarlsson.scheduler.ScheduledExecution;
 import com.github.kagkarlsson.scheduler.ScheduledExecutionsFilter;
 import com.github.kagkarlsson.scheduler.Scheduler;
 import com.github.kagkarlsson.scheduler.SchedulerBuilder;
+import com.github.kagkarlsson.scheduler.exceptions.ExecutionException;
 import com.github.kagkarlsson.scheduler.exceptions.TaskInstanceCurrentlyExecutingException;
 import com.github.kagkarlsson.scheduler.serializer.Serializer;
 import com.github.kagkarlsson.scheduler.task.ExecutionComplete;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The rows, through db-scheduler, which owns the claim, the heartbeat and the revival of a dead replica's row. Only the
- * replica that has picked a row changes its data. Any may change its time, since the next turn works that out again.
+ * replica that has picked a row changes its data. Any may change its time, since the next step works that out again.
  * Thread-safe; most methods wait for the database, and throw if it is down.
  */
 final class Store {
@@ -56,12 +57,12 @@ final class Store {
     private final Scheduler scheduler;
     private volatile boolean closing;
 
-    Store(DurableSettings settings, Consumer<Picked> turn) {
+    Store(DurableSettings settings, Consumer<Picked> onPicked) {
         clock = settings.clock();
         task = Tasks.custom(TASK, String.class)
                 .onDeadExecution(this::revive)
                 .execute((instance, context) ->
-                        (complete, operations) -> turn.accept(new PickedRow(complete, operations)));
+                        (complete, operations) -> onPicked.accept(new PickedRow(complete, operations)));
         SchedulerBuilder builder = Scheduler.create(settings.table().dataSource(), task)
                 .serializer(new PlainText())
                 .clock(clock::instant)
@@ -122,8 +123,7 @@ final class Store {
     boolean move(String name, Instant time) {
         try {
             return scheduler.reschedule(TaskInstanceId.of(TASK, name), storable(time));
-        } catch (TaskInstanceCurrentlyExecutingException
-                | com.github.kagkarlsson.scheduler.exceptions.ExecutionException taken) {
+        } catch (TaskInstanceCurrentlyExecutingException | ExecutionException taken) {
             return false;
         }
     }
@@ -181,7 +181,7 @@ final class Store {
                 try {
                     operations.reschedule(complete, storable(time), data);
                     return;
-                } catch (com.github.kagkarlsson.scheduler.exceptions.ExecutionException takenOver) {
+                } catch (ExecutionException takenOver) {
                     DurableLog.LOG.warn(
                             "The row of {} changed while this replica had it, so its run may be made again",
                             row().name());

@@ -111,7 +111,8 @@ public final class Plan {
      * The latest occurrence from {@code first} to {@code last} that the test does not exclude, or null. It searches
      * spans that double, back from the last, so the work is in proportion to how far back the answer is.
      */
-    public @Nullable Occurrence latestAllowed(Occurrence first, Occurrence last, Predicate<Occurrence> excluded) {
+    @Nullable
+    Occurrence latestAllowed(Occurrence first, Occurrence last, Predicate<Occurrence> excluded) {
         if (!excluded.test(last)) {
             return last;
         }
@@ -135,14 +136,18 @@ public final class Plan {
         return null;
     }
 
-    /** How many occurrences there are from {@code first} up to, and without, {@code end}. See {@link #isFew}. */
-    public long count(Occurrence first, Occurrence end) {
-        return timeline.count(first, end);
+    /**
+     * Which of several overdue occurrences is dealt with: the latest that is allowed. If none is, it is null, so that each
+     * is reported as excluded; or the last, if they are too many for that.
+     */
+    public @Nullable Occurrence chooseOverdue(Occurrence first, Occurrence last, Predicate<Occurrence> excluded) {
+        Occurrence allowed = latestAllowed(first, last, excluded);
+        return allowed != null || count(first, last) < Timeline.MOST_COUNTED ? allowed : last;
     }
 
-    /** Whether a {@link #count} is exact, and small enough for a report on each. */
-    public static boolean isFew(long count) {
-        return count < Timeline.MOST_COUNTED;
+    /** How many occurrences there are from {@code first} up to, and without, {@code end}. It is exact under {@link Timeline#MOST_COUNTED}. */
+    public long count(Occurrence first, Occurrence end) {
+        return timeline.count(first, end);
     }
 
     /** The occurrence just before {@code later}, given one that is earlier. */

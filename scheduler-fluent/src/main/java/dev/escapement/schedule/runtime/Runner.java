@@ -169,12 +169,12 @@ final class Runner<T> {
                 || pauses.isPaused()) {
             return latest;
         }
-        Occurrence allowed = plan.latestAllowed(due, latest, preconditions::isExcluded);
-        if (allowed == null && Plan.isFew(plan.count(due, latest))) {
+        Occurrence chosen = plan.chooseOverdue(due, latest, preconditions::isExcluded);
+        if (chosen == null) {
             excludedThrough = latest.time();
             return due;
         }
-        return allowed == null ? latest : allowed;
+        return chosen;
     }
 
     private RunPreconditions.@Nullable Verdict judge(Occurrence chosen) {

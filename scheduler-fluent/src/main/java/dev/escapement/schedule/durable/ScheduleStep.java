@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * One step of a schedule, by the replica that has picked its row: at most one attempt, or else some skips. It changes a copy of
  * the progress, which is saved afterwards. So a replica that dies has changed nothing, and the step is taken again.
  */
-final class Turn<T> {
+final class ScheduleStep<T> {
     private static final long REFUSAL_PAUSE_NS = SECONDS.toNanos(1);
 
     private final DurableSchedule<T> schedule;
@@ -45,10 +45,10 @@ final class Turn<T> {
     /** Whether the run failed because its executor refused it, or this replica is stopping, so that the step must not count. */
     private boolean cutShort;
 
-    Turn(DurableSchedule<T> schedule, Progress progress) {
+    ScheduleStep(DurableSchedule<T> schedule, Progress progress) {
         this.schedule = schedule;
         this.progress = progress;
-        spec = schedule.spec();
+        spec = schedule.spec;
         replica = schedule.replica;
         now = replica.clock.instant();
         begun = progress.begun;
@@ -77,8 +77,8 @@ final class Turn<T> {
     private void chooseAndJudge(Plan plan, Occurrence due, boolean chosenBefore) {
         Occurrence latest = chosenBefore ? due : plan.latestDue(due, now, 0);
         if (latest.time().isAfter(due.time())) {
-            Occurrence allowed = plan.latestAllowed(due, latest, each -> plan.surelyExcludes(each, 0));
-            if (allowed == null && Plan.isFew(plan.count(due, latest))) {
+            Occurrence chosen = plan.chooseOverdue(due, latest, each -> plan.surelyExcludes(each, 0));
+            if (chosen == null) {
                 for (Occurrence each = due;
                         each != null && !each.time().isAfter(latest.time());
                         each = plan.next(each, 0)) {
@@ -87,7 +87,6 @@ final class Turn<T> {
                 }
                 return;
             }
-            Occurrence chosen = requireNonNullElse(allowed, latest);
             if (chosen.time().isAfter(due.time())) {
                 // Saved before the run, so that after a crash the run to make again is always the first after the last.
                 progress.passed(plan.before(due, chosen));
@@ -123,7 +122,7 @@ final class Turn<T> {
         }
         progress.retry = null;
         if (displaced || progress.isPaused() || schedule.firstPlan.surelyExcludes(run, 0)) {
-            Throwable failure = schedule.lastFailure().orElseGet(() -> failedElsewhere(spec.name()));
+            Throwable failure = schedule.handle.lastFailure().orElseGet(() -> failedElsewhere(spec.name()));
             skip(Skip.Reason.RETRY_DROPPED, run, 1, failure);
             finish(run, failure);
         } else {
@@ -132,7 +131,8 @@ final class Turn<T> {
     }
 
     private void follow(Progress other) {
-        String identity = other.identity(requireNonNull(schedule.predecessor).name());
+        String identity =
+                other.identity(requireNonNull(schedule.predecessor).spec.name());
         if (!identity.equals(progress.follows)) {
             // A deployment has given it another predecessor, whose runs are owed only from where this one had got to.
             Instant from = requireNonNullElse(progress.last, progress.since);
@@ -164,7 +164,7 @@ final class Turn<T> {
             return;
         }
         if (outcome.failed()) {
-            ScheduleHandle<?> predecessor = requireNonNull(schedule.predecessor);
+            ScheduleHandle<?> predecessor = requireNonNull(schedule.predecessor).handle;
             Throwable failure = predecessor.lastFailure().orElseGet(() -> failedElsewhere(predecessor.name()));
             skip(Skip.Reason.PREDECESSOR_FAILED, due, 1, failure);
             finish(due, failure);
@@ -192,7 +192,7 @@ final class Turn<T> {
     }
 
     private void attempt(Occurrence due, int attempt) {
-        Run run = replica.events.run(schedule, progress.runs, attempt, due, replica.clock.instant());
+        Run run = replica.events.run(schedule.handle, progress.runs, attempt, due, replica.clock.instant());
         TimedCall<T> timed = spec.timeout() == null
                 ? null
                 : new TimedCall<>(
@@ -276,12 +276,12 @@ final class Turn<T> {
 
     private void finish(Occurrence due, @Nullable Throwable failure) {
         progress.finish(StoredRun.of(due.forSuccessor(), failure != null));
-        schedule.successors().finished(due, failure);
+        schedule.successors.finished(due, failure);
     }
 
     private void skip(Skip.Reason reason, Occurrence first, long count, @Nullable Throwable cause) {
         schedule.listeners.skipped(replica.events.skip(
-                schedule,
+                schedule.handle,
                 reason,
                 first.time(),
                 now,
