@@ -11,10 +11,6 @@ record DateRange(LocalDate first, LocalDate last) {
         }
     }
 
-    static DateRange wholeYears(LocalDate from, LocalDate to) {
-        return new DateRange(from.withDayOfYear(1), to.withDayOfYear(to.lengthOfYear()));
-    }
-
     boolean contains(LocalDate date) {
         return !date.isBefore(first) && !date.isAfter(last);
     }

@@ -1,5 +1,6 @@
 package dev.escapement.lab;
 
+import java.nio.file.StandardOpenOption;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -76,7 +77,7 @@ public final class DelayLab {
             Files.writeString(
                     group.resolve(version1 ? "cpu.cfs_quota_us" : "cpu.max"),
                     "20000",
-                    java.nio.file.StandardOpenOption.WRITE);
+                    StandardOpenOption.WRITE);
             return group;
         } catch (IOException notAllowed) {
             Files.deleteIfExists(group);

@@ -28,6 +28,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.util.ClassUtils;
 
 /** Starts the {@link OnSchedule} methods after every other part of the context, and stops them first. Thread-safe. */
@@ -162,7 +163,7 @@ final class Jobs implements SmartLifecycle {
             return Runnable::run;
         } else if (pool == null) {
             int threads = Math.min(jobs, properties.poolSize());
-            var factory = new org.springframework.scheduling.concurrent.CustomizableThreadFactory("escapement-job-");
+            var factory = new CustomizableThreadFactory("escapement-job-");
             factory.setDaemon(true);
             ThreadPoolExecutor made =
                     new ThreadPoolExecutor(threads, threads, 0, NANOSECONDS, new LinkedBlockingQueue<>(), factory);

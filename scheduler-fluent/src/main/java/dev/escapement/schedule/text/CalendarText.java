@@ -31,12 +31,12 @@ final class CalendarText {
     /** A window takes tens of milliseconds and up to a megabyte to make. */
     private static final int MOST_DERIVED = 32;
 
-    private final Words words;
+    private final WordScanner words;
     private final Function<String, BusinessCalendar> lookup;
     private final Map<Origin, ExchangeCalendar> derived = new HashMap<>();
 
     /** {@code lookup} throws {@link IllegalArgumentException} for a name that it does not know. */
-    CalendarText(Words words, Function<String, BusinessCalendar> lookup) {
+    CalendarText(WordScanner words, Function<String, BusinessCalendar> lookup) {
         this.words = words;
         this.lookup = lookup;
     }

@@ -80,6 +80,6 @@ record CronField(String name, int least, int most, List<String> names) {
     }
 
     IllegalArgumentException refusal(String text, String cure) {
-        return new IllegalArgumentException(Words.quote(text) + " does not fit the " + name + ". " + cure + ".");
+        return new IllegalArgumentException(WordScanner.quote(text) + " does not fit the " + name + ". " + cure + ".");
     }
 }

@@ -48,8 +48,8 @@ public final class CronParser {
 
     /** Throws {@link IllegalArgumentException} if it is wrong, never due, or, with no dialect, in doubt. */
     public static Anchor.ByCron parse(String given, @Nullable CronDialect dialect) {
-        Words.checkLength(given);
-        String expression = Words.SPACE
+        WordScanner.checkLength(given);
+        String expression = WordScanner.SPACE
                 .matcher(given)
                 .replaceAll(" ")
                 .strip()
@@ -67,7 +67,7 @@ public final class CronParser {
             return new Anchor.ByCron(
                     cron, expression.startsWith("@") ? expression.toLowerCase(Locale.ROOT) : expression, dialect);
         } catch (IllegalArgumentException mistake) {
-            throw new IllegalArgumentException("Cron " + Words.quote(given) + ": " + mistake.getMessage());
+            throw new IllegalArgumentException("Cron " + WordScanner.quote(given) + ": " + mistake.getMessage());
         }
     }
 
@@ -97,7 +97,7 @@ public final class CronParser {
         }
         if (!quartz.isSameAs(new CronParser(CronDialect.SPRING).read(fields))) {
             throw new IllegalArgumentException(
-                    "Quartz and Spring read the day of the week " + Words.quote(fields.get(5))
+                    "Quartz and Spring read the day of the week " + WordScanner.quote(fields.get(5))
                             + " differently: 1 is Sunday to Quartz and Monday to Spring. Give CronDialect.QUARTZ or CronDialect.SPRING (in"
                             + " text, write quartz or spring in place of cron), or name each day.");
         }

@@ -57,11 +57,11 @@ final class DurationText {
     }
 
     /** Null if none comes next. */
-    static @Nullable Duration take(Words words) {
+    static @Nullable Duration take(WordScanner words) {
         return takeAfterSign(words, 0);
     }
 
-    static Duration readSigned(Words words) {
+    static Duration readSigned(WordScanner words) {
         boolean negative = words.peek(0).startsWith("-");
         boolean joined =
                 !words.takeUnlisted("-", "+") && (negative || words.peek(0).startsWith("+"));
@@ -70,7 +70,7 @@ final class DurationText {
     }
 
     /** After "every", a unit alone is one of it. */
-    static Duration readInterval(Words words) {
+    static Duration readInterval(WordScanner words) {
         Unit unit = words.peek(0).length() > 2 ? Unit.of(words.peek(0)) : null;
         if (unit == null) {
             return words.required(take(words));
@@ -79,7 +79,7 @@ final class DurationText {
         return Duration.ofNanos(unit.nanos);
     }
 
-    private static @Nullable Duration takeAfterSign(Words words, int signLength) {
+    private static @Nullable Duration takeAfterSign(WordScanner words, int signLength) {
         int start = words.position();
         BigDecimal totalNs = takeWord(words, signLength);
         if (totalNs == null) {
@@ -97,7 +97,7 @@ final class DurationText {
     }
 
     /** The nanoseconds in one word, whose last unit may be the next word. */
-    private static @Nullable BigDecimal takeWord(Words words, int from) {
+    private static @Nullable BigDecimal takeWord(WordScanner words, int from) {
         String word = words.peek(0);
         Matcher term = TERM.matcher(word);
         BigDecimal totalNs = null;

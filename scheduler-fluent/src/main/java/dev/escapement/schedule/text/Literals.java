@@ -25,7 +25,7 @@ final class Literals {
 
     private Literals() {}
 
-    static @Nullable LocalTime time(Words words) {
+    static @Nullable LocalTime time(WordScanner words) {
         boolean halfApart = words.peek(1).equals("am") || words.peek(1).equals("pm");
         String half = halfApart ? words.peek(1) : "";
         LocalTime time = words.take("a time (17:00, 5:30pm)", word -> parsed(word + half, Literals::timeOf));
@@ -36,7 +36,7 @@ final class Literals {
     }
 
     /** Reads "TIME and TIME", which must come next. */
-    static <V> V window(Words words, BiFunction<LocalTime, LocalTime, V> maker) {
+    static <V> V window(WordScanner words, BiFunction<LocalTime, LocalTime, V> maker) {
         int fromAt = words.position();
         boolean fromIsBare = isBareHour(words);
         LocalTime from = words.required(time(words));
@@ -57,11 +57,11 @@ final class Literals {
         return maker.apply(from, until);
     }
 
-    private static boolean isBareHour(Words words) {
+    private static boolean isBareHour(WordScanner words) {
         return words.peek(0).matches("[1-9]:[\\d:.]+") && !words.peek(1).matches("[ap]m");
     }
 
-    static @Nullable Instant instant(Words words) {
+    static @Nullable Instant instant(WordScanner words) {
         return words.take("an instant with its offset (2027-01-04T14:30Z)", word -> {
             Instant withSeconds = parsed(word, Instant::parse);
             return withSeconds != null
@@ -74,7 +74,7 @@ final class Literals {
         return parsed(word, LocalDate::parse);
     }
 
-    static @Nullable ZoneId zone(Words words) {
+    static @Nullable ZoneId zone(WordScanner words) {
         return words.take(
                 "a zone (America/New_York, UTC)",
                 word -> parsed(
@@ -85,7 +85,7 @@ final class Literals {
                                 .orElse(upperCase))));
     }
 
-    static long whole(Words words, long least, long most) {
+    static long whole(WordScanner words, long least, long most) {
         return words.required(words.take(
                 "a whole number" + (least > Integer.MIN_VALUE ? " from " + least : ""), word -> {
                     Long value = WHOLE.matcher(word).matches() ? parsed(word, Long::valueOf) : null;
@@ -98,7 +98,7 @@ final class Literals {
     }
 
     /** "3rd" is 3, "last" is -1 and "2nd last" is -2. */
-    static @Nullable Integer ordinal(Words words) {
+    static @Nullable Integer ordinal(WordScanner words) {
         if (words.take("last")) {
             return -1;
         }

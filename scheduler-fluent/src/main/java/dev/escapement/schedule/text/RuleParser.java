@@ -29,14 +29,14 @@ final class RuleParser {
         }
     }
 
-    private final Words words;
+    private final WordScanner words;
     private final CalendarText calendars;
     private final @Nullable BusinessCalendar implied;
     private boolean daysOnly;
     private int terms;
 
     /** {@code implied} is the calendar that is meant where none is named. */
-    RuleParser(Words words, CalendarText calendars, @Nullable BusinessCalendar implied) {
+    RuleParser(WordScanner words, CalendarText calendars, @Nullable BusinessCalendar implied) {
         this.words = words;
         this.calendars = calendars;
         this.implied = implied;
@@ -183,7 +183,6 @@ final class RuleParser {
     }
 
     private @Nullable Exclusions takeTimes() {
-
         if (words.takeUnlisted("never")) {
             return Exclusions.dates();
         } else if (words.take("while")) {

@@ -43,7 +43,7 @@ public final class TextParser {
 
     private static final String ZONE_HINT = "For a zone, write: in America/New_York.";
 
-    private final Words words;
+    private final WordScanner words;
     private final CalendarText calendars;
     private final Timing timing = new Timing();
 
@@ -56,7 +56,7 @@ public final class TextParser {
     private @Nullable ExchangeCalendar impliedMarket;
 
     private TextParser(String text, Function<String, BusinessCalendar> lookup) {
-        words = new Words(text);
+        words = new WordScanner(text);
         calendars = new CalendarText(words, lookup);
     }
 
@@ -295,7 +295,6 @@ public final class TextParser {
     private Anchor cron(@Nullable CronDialect dialect) {
         StringBuilder expression = new StringBuilder();
         while (!words.atEnd() && !CLAUSES.contains(words.peek(words.peek(0).equals(",") ? 1 : 0)) && !isCountNext()) {
-
             if (words.peek(0).matches("utc|[a-z]{4,}/[a-z]{3,}.*")) {
                 throw words.mistakeAt(words.position(), ZONE_HINT);
             }

@@ -44,9 +44,10 @@ public final class TextWriter implements Anchor.Visitor<String> {
                 retry -> "retry " + Phrases.count(retry.retries(), "time") + " after "
                         + DurationText.write(retry.firstDelay()));
         add(text, spec.timeout, timeout -> "timeout " + DurationText.write(timeout));
-        if (text.length() > Words.LONGEST_TEXT) {
-            throw new IllegalStateException("The schedule's text would have " + text.length()
-                    + " characters, and may have " + Words.LONGEST_TEXT + ". Give long lists of dates as a calendar.");
+        if (text.length() > WordScanner.LONGEST_TEXT) {
+            throw new IllegalStateException(
+                    "The schedule's text would have " + text.length() + " characters, and may have "
+                            + WordScanner.LONGEST_TEXT + ". Give long lists of dates as a calendar.");
         }
         return text.toString();
     }

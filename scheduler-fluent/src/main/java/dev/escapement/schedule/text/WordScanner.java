@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A schedule's text as words, read from left to right. It remembers what has been looked for at the present word, so
  * that a mistake can say what would fit there. Not thread-safe.
  */
-final class Words {
+final class WordScanner {
     static final int LONGEST_TEXT = 10_000;
     static final Pattern SPACE = Pattern.compile("[\\s\\p{Z}\\x{FEFF}\\x{200B}]+");
 
@@ -32,7 +32,7 @@ final class Words {
     private int position;
     private int depth;
 
-    Words(String text) {
+    WordScanner(String text) {
         checkLength(text);
         this.text = text;
         words = WORD.matcher(text)
