@@ -234,7 +234,11 @@ public final class ScheduleRaces {
                 .until(Instant.EPOCH.plus(Duration.ofDays(5))));
         return new Race(this::runWhatIsDue, close, () -> {
             runWhatIsDue();
+            // A wake-up for Friday would show that the change was missed, which nextRun does not.
+            long fired = timer.stats().fired();
+            timer.advanceBy(Duration.ofDays(2));
             return handle.runCount() == 1
+                    && timer.stats().fired() == fired
                     && handle.nextRun().equals(Optional.of(Instant.parse("1970-01-05T00:00:00Z")))
                     && timer.pendingCount() == 1;
         });
