@@ -19,6 +19,7 @@ import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
@@ -207,6 +208,23 @@ class PassingTroubleTest {
                                         .mapToObj(i -> skip.scheduledTime().plusMillis(30 * i))))
                 .sorted()
                 .toList();
+    }
+
+    @Test
+    void aJdkPoolThatIsLeftWithNoThreadIsPromptedToStartOne() {
+        AtomicBoolean full = new AtomicBoolean(true);
+        ScheduledExecutorService executor =
+                Executors.newSingleThreadScheduledExecutor(task -> full.get() ? null : new Thread(task));
+        try {
+            ScheduleHandle<Void> handle = new ScheduledExecutorServiceScheduler(executor)
+                    .schedule(() -> {})
+                    .start();
+            full.set(false);
+            Eventually.until(handle::isDone);
+            assertThat(handle.runCount()).isOne();
+        } finally {
+            executor.shutdownNow();
+        }
     }
 
     @ParameterizedTest

@@ -13,10 +13,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tells a scheduler when its executor shuts down. A foreign executor has no way to say so, and after {@code shutdownNow}
  * runs nothing that could notice, so it is polled from a thread that exists only while there is one to watch. That
- * thread also offers it the {@link Recovery}. Thread-safe.
+ * thread also offers it the {@link Recovery}, and prompts it to replace threads that it has lost. Thread-safe.
  */
 final class ExecutorWatch {
     private static final long PERIOD_NS = MILLISECONDS.toNanos(250);
+    private static final int POLLS_PER_PROMPT = 8;
     private static final Set<ExecutorWatch> POLLED = ConcurrentHashMap.newKeySet();
 
     /** Guarded by {@link #POLLED}. */
@@ -33,6 +34,9 @@ final class ExecutorWatch {
 
     /** The thread that is ending the schedules. For the polling thread alone. */
     private @Nullable Thread ending;
+
+    /** How many polls in a row have found a task of ours waiting in the executor. For that thread too. */
+    private int stuckPolls;
 
     ExecutorWatch(SchedulerRuntime runtime, ScheduledExecutorService executor) {
         this.runtime = runtime;
@@ -120,6 +124,22 @@ final class ExecutorWatch {
             }
         } else if (runtime.recovery.isRequested() && !offered) {
             offerRecovery();
+        } else {
+            promptIfStuck();
+        }
+    }
+
+    /** A full heap can kill every thread of a JDK pool, which starts another only when it is given a task. */
+    private void promptIfStuck() {
+        try {
+            boolean stuck =
+                    offered || runtime.wallQueue.wakeUps.isOverdue() || runtime.monotonicQueue.wakeUps.isOverdue();
+            stuckPolls = stuck ? stuckPolls + 1 : 0;
+            if (stuck && stuckPolls % POLLS_PER_PROMPT == 0) {
+                executor.execute(() -> {});
+            }
+        } catch (RuntimeException refusal) {
+            runtime.recovery.requestSoon(refusal);
         }
     }
 

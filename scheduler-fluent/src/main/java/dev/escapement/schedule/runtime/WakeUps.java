@@ -8,6 +8,7 @@ import dev.escapement.timer.internal.Refusable;
 import dev.escapement.timer.internal.StandIn;
 import java.time.Instant;
 import java.util.Objects;
+import java.util.concurrent.Delayed;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
@@ -83,6 +84,12 @@ final class WakeUps {
         if (pending.get() == null) {
             queue.dispatcher.dispatch(new WakeUp(Instant.MIN), null);
         }
+    }
+
+    /** Whether the executor has left the wake-up waiting for over a second past its time. */
+    boolean isOverdue() {
+        WakeUp current = pending.get();
+        return current != null && current.future instanceof Delayed task && task.getDelay(SECONDS) < 0;
     }
 
     private void failed(Throwable failure) {
