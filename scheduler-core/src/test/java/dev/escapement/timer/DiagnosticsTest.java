@@ -3,7 +3,9 @@ package dev.escapement.timer;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.util.concurrent.TimeUnit.HOURS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.MINUTES;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.escapement.testing.Eventually;
@@ -13,7 +15,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Random;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
@@ -22,6 +26,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -58,6 +63,73 @@ class DiagnosticsTest {
                             .filter(line -> line.startsWith("Due in"))
                             .map(line -> line.replaceFirst(".*: ", "")))
                     .containsExactly("hour 1", "hour 3", "alarm", "hour 4", "hour 5");
+        }
+    }
+
+    @Test
+    void aDumpListsTheFirstDeadlinesHoweverFarTheWheelIsSorted() {
+        AtomicLong clock = new AtomicLong();
+        Random random = new Random(19);
+        NavigableSet<Long> pending = new TreeSet<>();
+        try (PolledTimer timer = PolledTimer.builder().clock(clock::get).build()) {
+            for (int round = 0; round < 60; round++) {
+                random.longs(500, 1, 1L << (12 + round % 20))
+                        .map(delayNs -> clock.get() + delayNs)
+                        .filter(pending::add)
+                        .forEach(dueNs -> {
+                            Runnable task = new Named(String.valueOf(dueNs), () -> pending.remove(dueNs));
+                            assertThat(timer.schedule(task, dueNs - clock.get(), NANOSECONDS)
+                                            .isDone())
+                                    .isFalse();
+                        });
+                for (int step = 0; step < 20; step++) {
+                    clock.set(pending.first());
+                    timer.poll(1);
+                    assertThat(timer.dump()
+                                    .lines()
+                                    .filter(line -> line.startsWith("Due in"))
+                                    .map(line -> Long.valueOf(line.replaceFirst(".*: ", ""))))
+                            .containsExactlyElementsOf(pending.stream().limit(5).toList());
+                }
+            }
+        }
+    }
+
+    @Test
+    void aDumpGivesItsTimesFromNow() {
+        AtomicLong clock = new AtomicLong();
+        List<String> lines = new ArrayList<>();
+        try (PolledTimer timer = PolledTimer.builder().clock(clock::get).build()) {
+            timer.schedule(
+                    new Named("slow", () -> {
+                        clock.set(5_000_000);
+                        lines.addAll(timer.dump().lines().skip(2).toList());
+                    }),
+                    2,
+                    MILLISECONDS);
+            List.of(4, 5, 9)
+                    .forEach(ms ->
+                            timer.newAlarm(new Named("at " + ms, () -> {})).setAfter(ms, MILLISECONDS));
+            clock.set(2_000_000);
+            timer.poll(1);
+        }
+        assertThat(lines)
+                .containsExactly(
+                        "Running for 3.000 ms: slow",
+                        "Overdue by 1.000 ms: at 4",
+                        "Due in 0.000 ms: at 5",
+                        "Due in 4.000 ms: at 9");
+    }
+
+    @Test
+    void aDumpSaysSoWhenItGivesUpAmongAlarmsThatHaveBeenMoved() {
+        try (PolledTimer timer = PolledTimer.builder().clock(() -> 0).build()) {
+            List<Alarm> alarms =
+                    Stream.generate(() -> timer.newAlarm(() -> {})).limit(5_000).toList();
+            alarms.forEach(alarm -> alarm.setAfter(1, MINUTES));
+            assertThat(timer.dump()).doesNotContain("looked at");
+            alarms.forEach(alarm -> alarm.setAfter(1, HOURS));
+            assertThat(timer.dump()).contains("Only 4096 timers were looked at");
         }
     }
 

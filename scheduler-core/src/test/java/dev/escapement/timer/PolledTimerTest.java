@@ -53,6 +53,23 @@ class PolledTimerTest {
     }
 
     @Test
+    void theStatisticsCountEachFateApart() {
+        PolledTimer counted = PolledTimer.builder().clock(() -> 0).maxPending(3).build();
+        for (int each = 0; each < 2; each++) {
+            counted.schedule(() -> {}, 1, HOURS).cancel(false);
+            counted.execute(() -> {});
+        }
+        counted.submit(() -> Integer.valueOf("x"));
+        for (int each = 0; each < 4; each++) {
+            assertThatThrownBy(() -> counted.execute(() -> {})).isInstanceOf(RejectedExecutionException.class);
+        }
+        counted.poll(3);
+        assertThat(counted.stats())
+                .extracting(TimerStats::fired, TimerStats::cancelled, TimerStats::failed, TimerStats::rejected)
+                .containsExactly(3L, 2L, 1L, 4L);
+    }
+
+    @Test
     void afterAJumpOfAnHourAllThatIsDueFiresInOrderWithinTheLimit() {
         PolledTimer timer = startingAt(0);
         new Random(1)

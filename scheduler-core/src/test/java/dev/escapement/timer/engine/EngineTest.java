@@ -9,6 +9,7 @@ import dev.escapement.timer.internal.Refusable;
 import dev.escapement.timer.internal.TimerListener;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -66,6 +67,18 @@ class EngineTest {
         };
         Future<?> future = handing.engine.submit(new PeriodicTask(handing.engine, NOTHING, 0, 1, true));
         assertThat(future).isCancelled();
+    }
+
+    @Test
+    void itKnowsItsDriversThreadAndItsExecutor() {
+        engine.driveFrom(Thread.currentThread());
+        assertThat(engine.isDriverThread()).isTrue();
+        engine.driveFrom(new Thread(NOTHING));
+        assertThat(engine.isDriverThread()).isFalse();
+        Executor pool = Runnable::run;
+        Engine handing = new Engine(driver, pool, TimerLog.LOGGING_HANDLER, 1);
+        assertThat(List.of(handing.handsOff(), handing.handsOffTo(pool))).containsOnly(true);
+        assertThat(List.of(engine.handsOff(), engine.handsOffTo(pool))).containsOnly(false);
     }
 
     @Test

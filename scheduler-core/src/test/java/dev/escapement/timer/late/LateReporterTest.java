@@ -2,6 +2,7 @@ package dev.escapement.timer.late;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.escapement.testing.Eventually;
 import dev.escapement.timer.LateFiring;
 import dev.escapement.timer.engine.AlarmEntry;
 import dev.escapement.timer.engine.DelayWatch;
@@ -141,6 +142,52 @@ class LateReporterTest implements Driver {
         assertThat(ofVictim().cause()).isEqualTo(LateFiring.Cause.UNKNOWN);
     }
 
+    /** The samples may span four times the delay and ten periods. */
+    @ParameterizedTest
+    @CsvSource({"240, GARBAGE_COLLECTION", "241, UNKNOWN"})
+    void samplesThatAreTooFarApartAreNoEvidence(long apartMs, LateFiring.Cause cause) {
+        runFrom(1_000 * MS);
+        at((990 + apartMs) * MS, victim);
+        stall(10 * MS, 0, 0);
+        runFrom((1_000 + apartMs) * MS);
+        assertThat(ofVictim().cause()).isEqualTo(cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10000, EARLIER_TASK", "10001, BACKLOG"})
+    void aCulpritIsKeptForTenSeconds(long laterMs, LateFiring.Cause cause) {
+        at(0, taking(60_000 * MS));
+        at(1, victim);
+        engine.runNextDue(0);
+        nowNs += laterMs * MS;
+        reporter.report();
+        runFrom(nowNs);
+        assertThat(ofVictim().cause()).isEqualTo(cause);
+    }
+
+    @Test
+    void theJvmsPausesAreRead() {
+        StallSources sources = new StallSources(Path.of("/"), null);
+        long beforeNs = sources.get().collectingNs();
+        Eventually.until(() -> {
+            System.gc();
+            return sources.get().collectingNs() > beforeNs;
+        });
+        sources.close();
+    }
+
+    @Test
+    void aCounterIsReadAfreshAndKeepsItsValueOnceClosed(@TempDir Path directory) throws IOException {
+        Path file = Files.writeString(directory.resolve("cpu.stat"), "throttled_usec 1\n");
+        KernelCounter counter = new KernelCounter(file, "throttled_usec ");
+        assertThat(counter.read()).isOne();
+        Files.writeString(file, "throttled_usec 20\n");
+        assertThat(counter.read()).isEqualTo(20);
+        counter.close();
+        Files.writeString(file, "throttled_usec 300\n");
+        assertThat(counter.read()).isEqualTo(20);
+    }
+
     @Test
     void aWaitInTheExecutorIsReportedForTasksAndAlarms() {
         startWith(pool::add);
@@ -165,11 +212,13 @@ class LateReporterTest implements Driver {
         IntStream.range(0, 1_500).forEach(each -> at(MS, victim));
         runFrom(9 * MS);
         assertThat(reports).hasSize(1_024).allMatch(report -> report.droppedSoFar() == 476);
+        assertThat(reports.get(0).toString()).endsWith("476 reports dropped so far");
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             0::/                        | 4 3 0:1 / /sys/cg rw - cgroup2 cgroup2 rw               | sys/cg   | throttled_usec 9
+            odd~1:name=init:/x~0::/     | 4 3 0:1 / /my\\040cg rw - cgroup2 cgroup2 rw          | my cg    | throttled_usec 9
             0::/~4:cpu,cpuacct:/pod/one | 4 3 0:1 /pod /sys/cg rw - cgroup cgroup rw,cpu,cpuacct | sys/cg/one | throttled_time 9000
             """)
     void linuxsTotalsAreReadInBothVersionsOfCgroups(
