@@ -1,6 +1,5 @@
 package dev.escapement.lab;
 
-import java.nio.file.StandardOpenOption;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -10,6 +9,7 @@ import dev.escapement.timer.WaitStrategy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -75,9 +75,7 @@ public final class DelayLab {
         try {
             Files.createDirectory(group);
             Files.writeString(
-                    group.resolve(version1 ? "cpu.cfs_quota_us" : "cpu.max"),
-                    "20000",
-                    StandardOpenOption.WRITE);
+                    group.resolve(version1 ? "cpu.cfs_quota_us" : "cpu.max"), "20000", StandardOpenOption.WRITE);
             return group;
         } catch (IOException notAllowed) {
             Files.deleteIfExists(group);
