@@ -126,6 +126,10 @@ public final class TimerLoop implements Driver {
             if (!await(Math.min(dueNs - leadNs, nowNs + LONGEST_WAIT_NS))) {
                 return false;
             }
+            // A later timer does not wake this thread, but takes the inbox's cache line, which the start must read.
+            if (engine.needsAttentionBefore(dueNs)) {
+                return false;
+            }
             long remainingNs = dueNs - nowNs();
             if (remainingNs > Prewarmer.LAST_LEAD_NS / 2) {
                 prewarmer.prewarmTask(engine, leadNs, remainingNs);
