@@ -324,7 +324,7 @@
               <!-- The timer's thread and how it waits: mostly these change how soon a task starts, which only a benchmark can tell. -->
               <excludedClasses>*.TimerThread*,*.TimerLoop*,*.Threads,*.HashedWheelTimer*,*Wait*,*.Sleeper*,*.TimerSlack,*Prewarmer,*.agrona.*</excludedClasses>
               <!-- These fork a JVM, which would not see the mutant, or are slow and repeat what the others check. -->
-              <excludedTestClasses>*.AllocationTest,*.OverloadTest,*.ResourceUseTest,*.ExecutorContractTest*,*.StartUpTest,*RacesTest,*.LayeringTest,*.WaitStrategyTest,*.agrona.*</excludedTestClasses>
+              <excludedTestClasses>*.AllocationTest,*.OverloadTest,*.ResourceUseTest,*.ExecutorContractTest*,*.StartUpTest,*RacesTest,*Stress*,*.LayeringTest,*.WaitStrategyTest,*.agrona.*</excludedTestClasses>
               <excludedGroups>slow</excludedGroups>
               <jvmArgs>
                 <jvmArg>-XX:TieredStopAtLevel=1</jvmArg>
