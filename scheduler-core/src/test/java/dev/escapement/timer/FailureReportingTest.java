@@ -185,11 +185,26 @@ class FailureReportingTest {
 
     @Test
     void aSlowRecorderIsNamedAndTheTaskIsNotBlamed() {
+        // A stalled machine can make the task slow too. So the threshold grows until it is longer than all that a round
+        // does besides recording.
+        for (long thresholdNs = SECONDS.toNanos(1); ; thresholdNs *= 2) {
+            long startNanoTime = System.nanoTime();
+            String warning = warningOfARecorderSlowerThan(thresholdNs);
+            if (System.nanoTime() - startNanoTime < 2 * thresholdNs) {
+                assertThat(warning)
+                        .contains("The lateness recorder histogram held up")
+                        .doesNotContain("quote");
+                return;
+            }
+        }
+    }
+
+    private String warningOfARecorderSlowerThan(long thresholdNs) {
         LongConsumer recorder = new LongConsumer() {
             @Override
             public void accept(long latenessNs) {
                 long startNanoTime = System.nanoTime();
-                Eventually.until(() -> System.nanoTime() - startNanoTime > SECONDS.toNanos(1));
+                Eventually.until(() -> System.nanoTime() - startNanoTime > thresholdNs);
             }
 
             @Override
@@ -199,13 +214,11 @@ class FailureReportingTest {
         };
         try (CapturedLog log = new CapturedLog()) {
             try (HashedWheelTimer timer =
-                    builder.slowTaskThreshold(Duration.ofSeconds(1)).build()) {
+                    builder.slowTaskThreshold(Duration.ofNanos(thresholdNs)).build()) {
                 timer.setLatenessRecorder(recorder);
                 timer.execute(new Named("quote", () -> {}));
             }
-            assertThat(log.text())
-                    .contains("The lateness recorder histogram held up")
-                    .doesNotContain("quote");
+            return log.text();
         }
     }
 

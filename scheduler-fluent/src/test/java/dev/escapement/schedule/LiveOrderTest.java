@@ -189,21 +189,37 @@ class LiveOrderTest {
 
     @Test
     void theTimersWarningNamesTheSlowScheduleOfABatch() {
-        try (CapturedLog log = new CapturedLog()) {
-            HashedWheelTimer timer =
-                    HashedWheelTimer.builder().slowTaskThreshold(ofMillis(900)).build();
-            executors.add(timer);
+        // The timer warns only of the first slow task, and a stalled machine can make any task slow. So the threshold
+        // grows until it is longer than all that a round does besides its sleep.
+        for (long thresholdMs = 900; ; thresholdMs *= 2) {
+            long sleepMs = thresholdMs + 100;
+            long startNanoTime = System.nanoTime();
+            String warning = warningOfABatch(thresholdMs, sleepMs);
+            if (System.nanoTime() - startNanoTime
+                    < ofMillis(sleepMs + thresholdMs).toNanos()) {
+                assertThat(warning).contains("sluggish held up");
+                return;
+            }
+        }
+    }
+
+    private String warningOfABatch(long thresholdMs, long sleepMs) {
+        releasedNanoTime.set(null);
+        try (CapturedLog log = new CapturedLog();
+                HashedWheelTimer timer = HashedWheelTimer.builder()
+                        .slowTaskThreshold(ofMillis(thresholdMs))
+                        .build()) {
             Scheduler scheduler = new ScheduledExecutorServiceScheduler(timer, clock);
             scheduler.schedule(() -> {}).named("before").at(BELL).start();
             scheduler
-                    .scheduleWithRun(run -> Thread.sleep(1_000))
+                    .scheduleWithRun(run -> Thread.sleep(sleepMs))
                     .named("sluggish")
                     .at(BELL)
                     .start();
             scheduler.schedule(() -> {}).named("after").at(BELL).start();
             releasedNanoTime.set(System.nanoTime());
             Eventually.until(() -> log.text().contains("held up"));
-            assertThat(log.text()).contains("sluggish held up");
+            return log.text();
         }
     }
 }
